@@ -1,0 +1,37 @@
+import type { JsonObject } from '../json.js';
+import type { Ratio } from '../time/ratio.js';
+
+export type Kind = 'video' | 'audio' | 'image';
+
+/** A count of frames, or of samples where there is no picture. A still is one tick long. */
+export type Ticks = number;
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export interface Box extends Size {
+  x: number;
+  y: number;
+}
+
+/** What probing found out about a source. It is stored in the log, so a timeline folds without the file. */
+export interface Media {
+  sha256: string;
+  /** The file's base name when it was imported: for people, never for a cache key. */
+  name: string;
+  kind: Kind;
+  /** What the content is, whatever its extension says: `mp4`, `mp3`, `jpeg`, `gif`, ... */
+  format: string;
+  /** Ticks per second: the constant frame rate that the picture is conformed to, or the sample rate. */
+  rate: Ratio;
+  length: Ticks;
+  /** In displayed, square pixels, and even for video. Null for audio. */
+  size: Size | null;
+  hasAlpha: boolean;
+  /** `track` counts the file's sound tracks from 0. */
+  sound: { track: number; sampleRate: number; channels: number } | null;
+  /** How to decode the file to that size and rate. Only the renderer reads it. */
+  conform: JsonObject;
+}

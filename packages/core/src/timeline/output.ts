@@ -1,0 +1,148 @@
+import { CutlogError } from '../errors.js';
+import type { Ratio } from '../time/ratio.js';
+import type { Kind } from './media.js';
+import type { Timeline } from './timeline.js';
+
+export const VIDEO_CODECS = ['h264', 'hevc', 'vp9', 'av1', 'prores'] as const;
+export const AUDIO_CODECS = ['aac', 'opus', 'mp3', 'flac', 'pcm'] as const;
+export const PRESETS = [
+  'ultrafast',
+  'superfast',
+  'veryfast',
+  'faster',
+  'fast',
+  'medium',
+  'slow',
+  'slower',
+  'veryslow',
+] as const;
+
+export type VideoCodec = (typeof VIDEO_CODECS)[number];
+export type AudioCodec = (typeof AUDIO_CODECS)[number];
+export type Preset = (typeof PRESETS)[number];
+
+interface Container {
+  kind: Kind;
+  /** The codecs that it can hold, the default first. */
+  video?: readonly VideoCodec[];
+  audio?: readonly AudioCodec[];
+}
+
+const CONTAINERS = {
+  mp4: { kind: 'video', video: ['h264', 'hevc', 'vp9', 'av1'], audio: ['aac', 'opus', 'mp3'] },
+  mov: { kind: 'video', video: ['h264', 'hevc', 'prores'], audio: ['aac', 'pcm', 'mp3'] },
+  mkv: { kind: 'video', video: VIDEO_CODECS, audio: AUDIO_CODECS },
+  webm: { kind: 'video', video: ['vp9', 'av1'], audio: ['opus'] },
+  wav: { kind: 'audio', audio: ['pcm'] },
+  flac: { kind: 'audio', audio: ['flac'] },
+  mp3: { kind: 'audio', audio: ['mp3'] },
+  m4a: { kind: 'audio', audio: ['aac'] },
+  ogg: { kind: 'audio', audio: ['opus'] },
+  jpeg: { kind: 'image' },
+  png: { kind: 'image' },
+  webp: { kind: 'image' },
+  avif: { kind: 'image' },
+  tiff: { kind: 'image' },
+} satisfies Record<string, Container>;
+
+export type Format = keyof typeof CONTAINERS;
+export const FORMATS = Object.keys(CONTAINERS) as [Format, ...Format[]];
+
+const ALIASES: Record<string, Format> = { jpg: 'jpeg', tif: 'tiff', m4v: 'mp4', opus: 'ogg' };
+
+/** The format that a name or an extension, without its dot, stands for. */
+export function formatNamed(name: string): Format | undefined {
+  const lower = name.toLowerCase();
+  return Object.hasOwn(ALIASES, lower) ? ALIASES[lower] : FORMATS.find((format) => format === lower);
+}
+
+/** What the `transcode` edits in force asked for. */
+export interface Transcode {
+  format?: Format;
+  videoCodec?: VideoCodec;
+  audioCodec?: AudioCodec;
+  crf?: number;
+  preset?: Preset;
+  quality?: number;
+  fps?: Ratio;
+  maxBytes?: number;
+  keepMetadata?: boolean;
+  copy?: boolean;
+}
+
+/** Everything that decides how a timeline is encoded, with the defaults filled in. */
+export interface Output {
+  format: Format;
+  /** `crf` is on x264's scale of 0 to 51 for every codec; 0 is lossless. */
+  video: { codec: VideoCodec; crf: number; preset: Preset; rate: Ratio } | null;
+  audio: { codec: AudioCodec } | null;
+  image: { quality: number } | null;
+  maxBytes: number | null;
+  keepMetadata: boolean;
+}
+
+/** The settings of one finish: of each, the latest value wins. */
+export function finishOf<Settings extends object>(timeline: Timeline, name: string): Partial<Settings> {
+  return Object.assign({}, ...timeline.finish.filter((entry) => entry.name === name).map(({ args }) => args));
+}
+
+export function hasAudio(timeline: Timeline): boolean {
+  return timeline.origin.sound !== null;
+}
+
+function defaultFormat({ kind, origin }: Timeline, { videoCodec, audioCodec }: Transcode): Format {
+  const own = formatNamed(origin.format);
+  const kept = own && CONTAINERS[own].kind === kind ? own : undefined;
+  if (kind === 'image') return kept ?? 'png';
+  const candidates: Format[] = kind === 'video' ? ['mp4', 'mov'] : [kept ?? 'm4a', 'm4a', 'mp3', 'wav', 'flac', 'ogg'];
+  const holds = ({ video, audio }: Container) =>
+    (!videoCodec || video?.includes(videoCodec)) && (!audioCodec || audio?.includes(audioCodec));
+  return candidates.find((format) => holds(CONTAINERS[format])) ?? 'mkv';
+}
+
+function refuseMismatch(timeline: Timeline, format: Format): void {
+  const suits = (candidate: Format) => {
+    const { kind } = CONTAINERS[candidate];
+    if (timeline.kind === 'image' || kind === 'image') return kind === timeline.kind;
+    return kind === 'audio' ? hasAudio(timeline) : true;
+  };
+  if (suits(format)) return;
+  const what = timeline.kind === 'video' && !hasAudio(timeline) ? 'video without sound' : timeline.kind;
+  throw new CutlogError('UNSUPPORTED', `${format} cannot hold this ${what}`, {
+    hint: `Use one of ${FORMATS.filter(suits).join(', ')}${timeline.kind === 'video' ? '; `frame` gives a still' : ''}`,
+  });
+}
+
+function codecFor<Codec extends string>(format: Format, held: readonly Codec[], asked: Codec | undefined): Codec {
+  const codec = asked ?? held[0];
+  if (codec && held.includes(codec)) return codec;
+  throw new CutlogError('UNSUPPORTED', `${format} cannot hold ${codec}; it takes ${held.join(', ')}`, {
+    hint: 'Choose another format, or set another codec with `transcode`',
+  });
+}
+
+/** How a timeline is encoded: in its own format, or in the one that an export's extension names. */
+export function outputOf(timeline: Timeline, exportedAs?: Format): Output {
+  const asked = finishOf<Transcode>(timeline, 'transcode');
+  const format = exportedAs ?? asked.format ?? defaultFormat(timeline, asked);
+  refuseMismatch(timeline, format);
+  const { kind, video, audio }: Container = CONTAINERS[format];
+  // A sound file's extension is its codec, so a codec chosen for another format does not bind it.
+  const audioCodec = kind === 'audio' && exportedAs ? undefined : asked.audioCodec;
+  return {
+    format,
+    video:
+      video && timeline.kind === 'video'
+        ? {
+            codec: codecFor(format, video, asked.videoCodec),
+            crf: asked.crf ?? 20,
+            preset: asked.preset ?? 'veryfast',
+            rate: asked.fps ?? timeline.rate,
+          }
+        : null,
+    audio: audio && hasAudio(timeline) ? { codec: codecFor(format, audio, audioCodec) } : null,
+    image: kind === 'image' ? { quality: asked.quality ?? 90 } : null,
+    maxBytes: asked.maxBytes ?? null,
+    keepMetadata: asked.keepMetadata ?? false,
+  };
+}

@@ -1,0 +1,68 @@
+import type { JsonObject } from '../json.js';
+import type { Ratio } from '../time/ratio.js';
+import type { Kind, Media, Size, Ticks } from './media.js';
+import type { Step, Stretch } from './ops.js';
+
+export interface Applied {
+  step: Step;
+  /** The record that added the step. */
+  by: string;
+}
+
+/**
+ * Material with its steps. Tick `i` of the clip shows source tick `floor(at + i * perTick)`,
+ * which always lies in `from`..`to`. Clips are never changed in place, so timelines share them.
+ */
+export interface Clip extends Stretch {
+  media: Media;
+  at: Ratio;
+  perTick: Ratio;
+  length: Ticks;
+  /** Removed material keeps its place and goes on receiving steps, but takes no time. */
+  hidden: boolean;
+  picture: readonly Applied[];
+  sound: readonly Applied[];
+}
+
+/** A setting of the finished piece, applied after everything else. */
+export interface Finish {
+  name: string;
+  args: JsonObject;
+  by: string;
+}
+
+/** What a record shows: the fold of the ops of every edit in force at it. */
+export interface Timeline {
+  kind: Kind;
+  /** The imported source, which fixes the rate and the default output format. */
+  origin: Media;
+  rate: Ratio;
+  /** The size of the frame after every step. Null for audio. */
+  canvas: Size | null;
+  clips: readonly Clip[];
+  finish: readonly Finish[];
+}
+
+/** A clip with its place on the timeline. */
+export interface Placed {
+  clip: Clip;
+  start: Ticks;
+}
+
+/** The clips that play, in order. */
+export function placed(clips: readonly Clip[], from: Ticks = 0): Placed[] {
+  const shown: Placed[] = [];
+  let start = from;
+  for (const clip of clips) {
+    if (clip.hidden) continue;
+    shown.push({ clip, start });
+    start += clip.length;
+  }
+  return shown;
+}
+
+export function lengthOf(clips: readonly Clip[]): Ticks {
+  let length = 0;
+  for (const clip of clips) if (!clip.hidden) length += clip.length;
+  return length;
+}

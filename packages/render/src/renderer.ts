@@ -1,0 +1,65 @@
+import type { Format, Media, Ticks, Timeline } from '#core';
+import type { StepFilter } from './steps/filter.js';
+
+export interface RendererOptions {
+  cacheDir: string;
+  cacheMaxBytes: number;
+  /** How many encoders run at once. It never changes a byte of the result. */
+  jobs: number;
+  /** Where the stored file with this hash is. */
+  sourcePath(sha256: string): string;
+  /** Users' filters, by step type. */
+  filters: ReadonlyMap<string, StepFilter>;
+}
+
+export interface Progress {
+  /** From 0 to 1, never falling. */
+  fraction: number;
+  framesDone: number;
+  framesTotal: number;
+}
+
+export interface RenderOptions {
+  format?: Format;
+  onProgress?: (progress: Progress) => void;
+  signal?: AbortSignal;
+}
+
+export interface RenderStats {
+  framesEncoded: number;
+  framesCopied: number;
+  framesReused: number;
+}
+
+export interface Rendered {
+  path: string;
+  sha256: string;
+  bytes: number;
+  stats: RenderStats;
+}
+
+export interface ProbeRequest {
+  sha256: string;
+  name: string;
+  audioTrack?: number;
+  signal?: AbortSignal;
+}
+
+export interface Probed {
+  media: Media;
+  warnings: string[];
+}
+
+export interface Renderer {
+  /** Finds out what the stored file is, by its content. */
+  probe(request: ProbeRequest): Promise<Probed>;
+  render(timeline: Timeline, options?: RenderOptions): Promise<Rendered>;
+  /** One frame as a PNG. */
+  frame(timeline: Timeline, tick: Ticks, options?: { signal?: AbortSignal }): Promise<{ path: string }>;
+  /** The versions of the tools that render this timeline. */
+  tools(timeline: Timeline): Promise<Record<string, string>>;
+  /** The paths of cached files whose content is not what was stored. */
+  damaged(): Promise<string[]>;
+  /** Shrinks the cache to `maxBytes`, as far as files in use allow, and gives the bytes freed. */
+  collect(maxBytes?: number): Promise<number>;
+}

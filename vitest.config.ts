@@ -1,0 +1,21 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+const source = (path: string) => fileURLToPath(new URL(`packages/${path}`, import.meta.url));
+
+export default defineConfig({
+  resolve: {
+    alias: {
+      '#core': source('core/src/index.ts'),
+      '#store': source('store/src/index.ts'),
+      '#render': source('render/src/index.ts'),
+      '#sdk': source('sdk/src/index.ts'),
+      cutlog: source('sdk/src/public.ts'),
+    },
+  },
+  test: {
+    include: ['packages/*/test/**/*.test.ts', 'test/**/*.test.ts'],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+});
