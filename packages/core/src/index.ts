@@ -17,3 +17,5 @@ export {
 } from './timeline/output.js';
 export type { BuiltInSteps } from './timeline/steps.js';
 export { type Applied, type Clip, lengthOf, type Placed, placed, type Timeline } from './timeline/timeline.js';
+export { fold } from './timeline/fold.js';
+export { conformRate } from './timeline/retime.js';

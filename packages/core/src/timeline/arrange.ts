@@ -1,0 +1,37 @@
+import type { Range } from './ops.js';
+import { Reel } from './reel.js';
+import type { Clip } from './timeline.js';
+
+export const hide = (clip: Clip): Clip => (clip.hidden ? clip : { ...clip, hidden: true });
+
+/**
+ * Plays the ranges in the order given. What is left out stays, hidden, behind the material that it followed.
+ * Material that plays again becomes a take of its own, named after the original and `copyName`.
+ */
+export function arrange(clips: readonly Clip[], ranges: readonly Range[], copyName: string): Clip[] {
+  const reel = Reel.of(clips);
+  const spans = ranges.map((range) => reel.spanOf(range));
+  const edges = [...new Set([0, reel.whole.to, ...spans.flatMap(({ from, to }) => [from, to])])].sort((a, b) => a - b);
+  const edgeIndex = new Map(edges.map((edge, index) => [edge, index]));
+  const parts = edges.slice(1).map((to, index) => ({ clips: reel.within({ from: edges[index] ?? 0, to }), uses: 0 }));
+  const chosen = spans.map(({ from, to }) => parts.slice(edgeIndex.get(from), edgeIndex.get(to)));
+
+  const kept = new Set(chosen.flat());
+  const withLeftOut = new Map(
+    parts.map((part, index) => {
+      const leftOut = (neighbour: number) => {
+        const other = parts[neighbour];
+        return other && !kept.has(other) ? other.clips.map(hide) : [];
+      };
+      return [part, [...(index === 1 ? leftOut(0) : []), ...part.clips, ...leftOut(index + 1)]];
+    }),
+  );
+
+  return chosen.flatMap((run, turn) =>
+    run.flatMap((part) =>
+      part.uses++ === 0
+        ? (withLeftOut.get(part) ?? [])
+        : part.clips.map((clip) => ({ ...clip, take: `${clip.take}/${copyName}.${turn}` })),
+    ),
+  );
+}
