@@ -1,0 +1,86 @@
+import { canonical } from '../json.js';
+import { Ratio } from '../time/ratio.js';
+import type { Range, Step } from '../timeline/ops.js';
+import { outputOf } from '../timeline/output.js';
+import type { Applied, Clip, Timeline } from '../timeline/timeline.js';
+import { matchMaterial, type Part, rangeOfPart } from './match.js';
+import { movedPairs } from './moved.js';
+import { describeOutput, describeStep } from './wording.js';
+
+export type Aspect = 'time' | 'picture' | 'sound' | 'format';
+
+/** One way in which the later timeline looks, sounds or is encoded differently. */
+export interface Alteration {
+  aspect: Aspect;
+  phrase: string;
+  /** Where, on the later timeline. A setting of the file has no place. */
+  range?: Range;
+}
+
+export interface Differences {
+  removed: Part[];
+  added: Part[];
+  moved: Range[];
+  alterations: Alteration[];
+}
+
+const stepKeys = new WeakMap<Step, string>();
+
+function keyOf({ step }: Applied): string {
+  const key = stepKeys.get(step) ?? canonical(step);
+  stepKeys.set(step, key);
+  return key;
+}
+
+function without(steps: readonly Applied[], others: readonly Applied[]): Applied[] {
+  const unmatched = others.map(keyOf);
+  return steps.filter((applied) => {
+    const index = unmatched.indexOf(keyOf(applied));
+    if (index >= 0) unmatched.splice(index, 1);
+    return index < 0;
+  });
+}
+
+function stepPhrases(a: readonly Applied[], b: readonly Applied[]): string[] {
+  if (a.length === b.length && a.every((applied, index) => keyOf(applied) === keyOf(b[index] ?? applied))) return [];
+  const [lost, gained] = [without(a, b), without(b, a)].map((steps) => steps.flatMap(({ step }) => describeStep(step)));
+  const phrases = [
+    ...(gained ?? []).map((phrase) => (lost?.includes(phrase) ? `${phrase}, differently` : phrase)),
+    ...(lost ?? []).filter((phrase) => !gained?.includes(phrase)).map((phrase) => `no longer ${phrase}`),
+  ];
+  return phrases.length > 0 ? phrases : ['edited in another order'];
+}
+
+function pacePhrases(a: Clip, b: Clip): string[] {
+  if (!Ratio.equal(a.perTick, b.perTick)) {
+    return [`at ${Number(Ratio.toNumber(Ratio.div(b.perTick, a.perTick)).toPrecision(3))}x the speed`];
+  }
+  const [, offGrid] = Ratio.div(Ratio.sub(a.at, b.at), a.perTick);
+  return offGrid === 1 ? [] : ['shifted by less than a frame'];
+}
+
+function clipAlterations(a: Clip, b: Clip): Omit<Alteration, 'range'>[] {
+  const otherTrack = a.media.sound?.track !== b.media.sound?.track;
+  const phrases = {
+    time: pacePhrases(a, b),
+    picture: stepPhrases(a.picture, b.picture),
+    sound: [...stepPhrases(a.sound, b.sound), ...(otherTrack ? ['on another sound track'] : [])],
+  };
+  return (['time', 'picture', 'sound'] as const).flatMap((aspect) =>
+    phrases[aspect].map((phrase) => ({ aspect, phrase })),
+  );
+}
+
+export function differences(a: Timeline, b: Timeline): Differences {
+  const { pairs, onlyA, onlyB } = matchMaterial(a.clips, b.clips);
+  const altered = pairs.flatMap((pair) =>
+    clipAlterations(pair.a.clip, pair.b.clip).map((alteration) => ({ ...alteration, range: rangeOfPart(pair.b) })),
+  );
+  const settings = describeOutput(outputOf(a), outputOf(b)).map((phrase) => ({ aspect: 'format' as const, phrase }));
+  return {
+    removed: onlyA,
+    added: onlyB,
+    moved: movedPairs(pairs).map((pair) => rangeOfPart(pair.b)),
+    alterations: [...altered, ...settings],
+  };
+}

@@ -1,0 +1,88 @@
+import { append } from '../mapping/material.js';
+import { Ratio } from '../time/ratio.js';
+import type { Range } from '../timeline/ops.js';
+import { tickAt } from '../timeline/reel.js';
+import { type Clip, lengthOf, type Placed, placed } from '../timeline/timeline.js';
+
+/** Some of the material of a clip that plays. */
+export interface Part extends Placed {
+  from: Ratio;
+  to: Ratio;
+}
+
+/** The same material on both timelines. */
+export interface Pair {
+  a: Part;
+  b: Part;
+}
+
+export interface Match {
+  pairs: Pair[];
+  onlyA: Part[];
+  onlyB: Part[];
+}
+
+export function rangeOfPart({ clip, start, from, to }: Part): Range {
+  return { start: start + tickAt(clip, from), end: start + tickAt(clip, to) };
+}
+
+export function inPlayOrder(a: Part, b: Part): number {
+  return a.start - b.start || Ratio.compare(a.from, b.from);
+}
+
+const before = (left: Ratio, right: Ratio) => Ratio.compare(left, right) < 0;
+
+/** Walks two lists of one source's material in source order, and sorts each stretch into `match`. */
+function sweep(partsA: Part[], partsB: Part[], match: Match): void {
+  const stack = (parts: Part[]) => parts.sort((x, y) => Ratio.compare(y.from, x.from));
+  const [restA, restB] = [stack(partsA), stack(partsB)];
+  const takeUpTo = (rest: Part[], part: Part, limit: Ratio): Part => {
+    rest.pop();
+    if (!before(limit, part.to)) return part;
+    rest.push({ ...part, from: limit });
+    return { ...part, to: limit };
+  };
+  for (let a = restA.at(-1), b = restB.at(-1); a && b; a = restA.at(-1), b = restB.at(-1)) {
+    if (before(a.from, b.from)) match.onlyA.push(takeUpTo(restA, a, b.from));
+    else if (before(b.from, a.from)) match.onlyB.push(takeUpTo(restB, b, a.from));
+    else match.pairs.push({ a: takeUpTo(restA, a, b.to), b: takeUpTo(restB, b, a.to) });
+  }
+  for (const part of restA) match.onlyA.push(part);
+  for (const part of restB) match.onlyB.push(part);
+}
+
+function refine({ pairs, onlyA, onlyB }: Match, keyOf: (clip: Clip) => string): Match {
+  const [groupsA, groupsB] = [new Map<string, Part[]>(), new Map<string, Part[]>()];
+  for (const part of onlyA) append(groupsA, keyOf(part.clip), part);
+  for (const part of onlyB) append(groupsB, keyOf(part.clip), part);
+  const match: Match = { pairs, onlyA: [], onlyB: [] };
+  for (const key of new Set([...groupsA.keys(), ...groupsB.keys()])) {
+    sweep(groupsA.get(key) ?? [], groupsB.get(key) ?? [], match);
+  }
+  return match;
+}
+
+/** Pairs up the material that plays on two timelines. Clips that both share at either end are passed over. */
+export function matchMaterial(a: readonly Clip[], b: readonly Clip[]): Match {
+  const shortest = Math.min(a.length, b.length);
+  let [head, tail] = [0, 0];
+  while (head < shortest && a[head] === b[head]) head++;
+  while (head + tail < shortest && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
+  const offset = lengthOf(a.slice(0, head));
+  const parts = (clips: readonly Clip[]) =>
+    placed(clips.slice(head, clips.length - tail), offset).map(({ clip, start }) => ({
+      clip,
+      start,
+      from: clip.from,
+      to: clip.to,
+    }));
+
+  const sourceOf = ({ media }: Clip) => `${media.sha256} ${media.rate}`;
+  const byTake = refine({ pairs: [], onlyA: parts(a), onlyB: parts(b) }, (clip) => `${sourceOf(clip)} ${clip.take}`);
+  const { pairs, onlyA, onlyB } = refine(byTake, sourceOf);
+  return {
+    pairs: pairs.sort((x, y) => inPlayOrder(x.b, y.b)),
+    onlyA: onlyA.sort(inPlayOrder),
+    onlyB: onlyB.sort(inPlayOrder),
+  };
+}

@@ -1,0 +1,78 @@
+import { CutlogError } from '../errors.js';
+import type { Ticks } from '../timeline/media.js';
+import type { Range } from '../timeline/ops.js';
+import { merged } from '../timeline/ranges.js';
+import { Reel } from '../timeline/reel.js';
+import type { Clip, Timeline } from '../timeline/timeline.js';
+import { type Found, MaterialMap } from './material.js';
+
+/** Carries ticks of an earlier timeline to where the same material now lies. */
+export class AsOf {
+  readonly #then: Reel;
+  readonly #now: Reel;
+  #map: MaterialMap | undefined;
+
+  constructor(
+    private readonly earlier: Timeline,
+    private readonly later: Timeline,
+  ) {
+    this.#then = Reel.of(earlier.clips);
+    this.#now = Reel.of(later.clips);
+  }
+
+  /** Whatever still plays of the range, piece by piece, wherever it has gone. */
+  pieces(range: Range): Range[] {
+    if (this.earlier === this.later) return [range];
+    return merged(this.#find(range).map((found) => this.#now.rangeOf(found)));
+  }
+
+  /** The range between the same two ends. An end that is left out takes in everything on its side. */
+  range({ start, end }: Partial<Range>, field: string): Range {
+    const from = start === undefined ? 0 : this.#place(start, field).from;
+    const to = end === undefined ? this.#now.whole.to : this.#place(end - 1, field).to;
+    if (from > to || (from === to && start !== undefined && end !== undefined && this.#reordered(start, end - 1))) {
+      throw new CutlogError('CONFLICT', `The two ends of ${field} have been reordered since \`asOf\``, {
+        hint: 'Give the times on the present timeline, without `asOf`, or split the range',
+        details: { field },
+      });
+    }
+    return this.#now.rangeOf({ from, to });
+  }
+
+  /** Each tick at which the material of a tick now plays. */
+  ticks(tick: Ticks): Ticks[] {
+    const shown = this.#find({ start: tick, end: tick + 1 }).filter(({ clip }) => !clip.hidden);
+    const firstOfTake = new Map(shown.toReversed().map((found) => [found.clip.take, found]));
+    return [...firstOfTake.values()]
+      .map(({ clip, position, from }) => Math.min(from, position + clip.length - 1))
+      .map((from) => this.#now.rangeOf({ from, to: from }).start)
+      .sort((a, b) => a - b);
+  }
+
+  #material(range: Range): Clip[] {
+    return this.#then.within(this.#then.spanOf(range)).filter(({ hidden }) => !hidden);
+  }
+
+  #find(range: Range): Found[] {
+    this.#map ??= new MaterialMap(this.earlier, this.later);
+    const map = this.#map;
+    return this.#material(range).flatMap((clip) => map.find(clip));
+  }
+
+  /** The span of the present reel that holds the material of one tick. */
+  #place(tick: Ticks, field: string) {
+    if (this.earlier === this.later) return this.#now.spanOf({ start: tick, end: tick + 1 });
+    const found = this.#find({ start: tick, end: tick + 1 });
+    const original = found.filter(({ clip }) => clip.take === found[0]?.clip.take);
+    const [first, last] = [original[0], original.at(-1)];
+    if (first && last) return { from: first.from, to: last.to };
+    throw new CutlogError('CONFLICT', `${field} names material that this branch does not hold`, {
+      hint: '`asOf` must name a record made from the same source',
+      details: { field },
+    });
+  }
+
+  #reordered(first: Ticks, last: Ticks): boolean {
+    return this.#place(last, '').from < this.#place(first, '').from;
+  }
+}

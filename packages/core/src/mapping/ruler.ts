@@ -1,0 +1,77 @@
+import { CutlogError } from '../errors.js';
+import { invalid } from '../params/parse.js';
+import { quote } from '../text.js';
+import { formatTime, secondsOf } from '../time/format.js';
+import { type Time, ticksIn } from '../time/parse.js';
+import type { Ticks } from '../timeline/media.js';
+import type { Range } from '../timeline/ops.js';
+import { Reel } from '../timeline/reel.js';
+import type { Timeline } from '../timeline/timeline.js';
+
+export interface TimeRange {
+  start?: Time;
+  end?: Time;
+}
+
+const HINT = 'Times are on the timeline as edited so far, unless `asOf` names another; `facts` gives its length';
+
+/** Reads a caller's times as ticks of one timeline. */
+export class Ruler {
+  readonly length: Ticks;
+
+  constructor(
+    readonly timeline: Timeline,
+    private readonly warn: (message: string) => void = () => {},
+  ) {
+    this.length = Reel.of(timeline.clips).length;
+  }
+
+  format(tick: Ticks): string {
+    return formatTime(secondsOf(tick, this.timeline.rate), 3);
+  }
+
+  /** A length, which has no end to count from. */
+  duration(time: Time, field: string): Ticks {
+    const { ticks, fromEnd } = this.#read(time, field);
+    if (fromEnd) throw invalid(field, 'a length of 0 or more', time);
+    return ticks;
+  }
+
+  /** An edge between ticks, which may lie past the end. */
+  edge(time: Time, field: string): Ticks {
+    const { ticks, fromEnd } = this.#read(time, field);
+    if (fromEnd && ticks > this.length) throw this.outOfRange(field, `-${this.format(this.length)} or later`, time);
+    return fromEnd ? this.length - ticks : ticks;
+  }
+
+  /** A tick that plays. A still has just the one, at time 0. */
+  tick(time: Time, field: string): Ticks {
+    if (this.timeline.kind === 'image' && time === 0) return 0;
+    const tick = this.edge(time, field);
+    if (tick >= this.length) throw this.outOfRange(field, `before ${this.format(this.length)}`, time);
+    return tick;
+  }
+
+  /** A range that starts on the timeline. It is empty if both ends snap to one tick. */
+  range({ start, end }: TimeRange, field: string): Range {
+    const first = start === undefined ? 0 : this.tick(start, `${field}.start`);
+    const last = end === undefined ? this.length : this.edge(end, `${field}.end`);
+    if (last < first) throw invalid(`${field}.end`, `after the start, ${this.format(first)}`, end, HINT);
+    if (last > this.length) this.warn(`${field}.end ${quote(end)} is past the end; used ${this.format(this.length)}`);
+    return { start: first, end: Math.min(last, this.length) };
+  }
+
+  outOfRange(field: string, expected: string, received: unknown): CutlogError {
+    return new CutlogError('OUT_OF_RANGE', `${field} must be ${expected}, received ${quote(received)}`, {
+      hint: HINT,
+      details: { field, duration: secondsOf(this.length, this.timeline.rate) },
+    });
+  }
+
+  #read(time: Time, field: string) {
+    if (this.timeline.kind !== 'image') return ticksIn(time, this.timeline, field);
+    throw new CutlogError('UNSUPPORTED', `${field} cannot be used on a still, which has no time`, {
+      hint: 'Leave the time out',
+    });
+  }
+}

@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { readTime, TIME_FORMS } from '../time/parse.js';
+import { roles } from './walk.js';
+
+/** A position or a length: seconds, or text such as `1:30.5` or `120f`. */
+export const time = z
+  .union([z.number(), z.string()], { error: TIME_FORMS })
+  .refine((value) => readTime(value) !== undefined, { error: TIME_FORMS })
+  .register(roles, { role: 'time' });
+
+/** The path of a file that the edit reads. The file is copied into the project. */
+export const file = z.string({ error: 'the path of a file' }).min(1).register(roles, { role: 'file' });
+
+export const ref = z.string({ error: 'a record id, a branch or a label' }).min(1);
+
+export const asOf = ref.optional().describe('Read the times on the timeline of this ref, or of "source"');
+
+const ends = {
+  start: time.optional().describe('Where it starts; by default the beginning'),
+  end: time.optional().describe('Where it ends, exclusive; by default the end'),
+};
+
+/** The params of a ranged edit. Add your own with `range.extend({ ... })`. */
+export const range = z.object({ ...ends, asOf });
+
+/** One item of a list of ranges. As text it is `START..END`. */
+export const listedRange = z
+  .object(ends, { error: 'a range, as { start, end } or "START..END"' })
+  .refine(({ start, end }) => start !== undefined || end !== undefined, { error: 'a range with a start or an end' })
+  .register(roles, { role: 'range' });
+
+export const ranges = z.array(listedRange).min(1);
+
+export const pixels = z.int().positive();
+
+/** A rectangle in the parent's displayed frame. */
+export const box = z.object({
+  x: z.int().min(0).describe('Pixels from the left edge'),
+  y: z.int().min(0).describe('Pixels from the top edge'),
+  width: pixels.describe('Width in pixels'),
+  height: pixels.describe('Height in pixels'),
+});
+
+/** Width over height, or NaN. */
+export function aspectOf(value: string | number): number {
+  const [width, height = '1', ...rest] = String(value).split(/[:/x]/);
+  return rest.length === 0 && Number(width) > 0 ? Number(width) / Number(height) : Number.NaN;
+}
+
+const ASPECT = 'a shape such as "9:16" or 1.5';
+
+export const aspect = z
+  .union([z.string(), z.number()], { error: ASPECT })
+  .refine((value) => aspectOf(value) >= 0.001 && aspectOf(value) <= 1000, { error: ASPECT });
+
+export const gravity = z.enum([
+  'center',
+  'centre',
+  'top',
+  'bottom',
+  'left',
+  'right',
+  'top-left',
+  'top-right',
+  'bottom-left',
+  'bottom-right',
+  'north',
+  'south',
+  'west',
+  'east',
+  'northwest',
+  'northeast',
+  'southwest',
+  'southeast',
+]);
+
+/** How far across and down the free space a gravity puts things, from 0 to 1. */
+export function anchorOf(side: z.output<typeof gravity>): { x: number; y: number } {
+  const along = (low: RegExp, high: RegExp) => (low.test(side) ? 0 : high.test(side) ? 1 : 0.5);
+  return { x: along(/left|west/, /right|east/), y: along(/top|north/, /bottom|south/) };
+}

@@ -1,0 +1,84 @@
+import { secondsOf } from '../time/format.js';
+import { Ratio } from '../time/ratio.js';
+import type { Kind, Media } from './media.js';
+import { hasAudio, type Output } from './output.js';
+import { Reel } from './reel.js';
+import { conformRate } from './retime.js';
+import { type Clip, placed, type Timeline } from './timeline.js';
+
+export interface Facts {
+  kind: Kind;
+  /** Seconds. */
+  duration?: number;
+  frames?: number;
+  fps?: number;
+  width?: number;
+  height?: number;
+  hasAudio: boolean;
+}
+
+/** Seconds on a timeline, half-open. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
+/** Seconds of a source, which is named by its SHA-256. */
+export interface Material {
+  source: string;
+  sourceStart: number;
+  sourceEnd: number;
+}
+
+export interface TimelineClip extends Span, Material {
+  /** The source's file name. */
+  name: string;
+}
+
+export function factsOf(timeline: Timeline): Facts {
+  const { kind, rate, canvas, clips } = timeline;
+  const { length } = Reel.of(clips);
+  return {
+    kind,
+    ...(kind !== 'image' && { duration: secondsOf(length, rate) }),
+    ...(kind === 'video' && { frames: length, fps: Ratio.toNumber(rate) }),
+    ...canvas,
+    hasAudio: hasAudio(timeline),
+  };
+}
+
+/** The facts of the rendered file, which may have another frame rate or no picture. */
+export function factsOfOutput(timeline: Timeline, { video, image }: Output): Facts {
+  if (video) return factsOf(conformRate(timeline, video.rate));
+  return factsOf(image ? timeline : { ...timeline, kind: 'audio', canvas: null });
+}
+
+export function materialOf({ sha256, kind, rate }: Media, from: Ratio, to: Ratio): Material {
+  const seconds = (position: Ratio) => (kind === 'image' ? 0 : Ratio.toNumber(Ratio.div(position, rate)));
+  return { source: sha256, sourceStart: seconds(from), sourceEnd: seconds(to) };
+}
+
+function continues(before: Clip, after: Clip): boolean {
+  return before.take === after.take && Ratio.equal(before.to, after.from) && Ratio.equal(before.perTick, after.perTick);
+}
+
+/** What plays, as an editor would see it: material that runs on is one clip, whatever steps change along it. */
+export function clipsOf({ clips, rate, kind }: Timeline): TimelineClip[] {
+  const runs: { first: Clip; last: Clip; start: number; end: number }[] = [];
+  for (const { clip, start } of placed(clips)) {
+    const run = runs.at(-1);
+    if (run && continues(run.last, clip)) Object.assign(run, { last: clip, end: start + clip.length });
+    else runs.push({ first: clip, last: clip, start, end: start + clip.length });
+  }
+  return runs.map(({ first, last, start, end }) => ({
+    start: secondsOf(start, rate),
+    end: kind === 'image' ? 0 : secondsOf(end, rate),
+    ...materialOf(first.media, first.from, last.to),
+    name: first.media.name,
+  }));
+}
+
+/** The hashes of the sources whose material plays. */
+export function sourcesOf({ clips }: Timeline): string[] {
+  return [...new Set(placed(clips).map(({ clip }) => clip.media.sha256))];
+}
