@@ -15,6 +15,7 @@ export default defineConfig({
   },
   test: {
     include: ['packages/*/test/**/*.test.ts', 'test/**/*.test.ts'],
+    setupFiles: ['fixtures/after-each-file.mjs'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
