@@ -8,6 +8,8 @@ export type FileArgument = { sha256: string } | { content: string; extension: st
 export interface Filter {
   name: string;
   options?: Record<string, string | number | FileArgument>;
+  /** For a filter with several inputs, such as `overlay`: each gets its own copy of the frame, through these filters. */
+  branches?: Filter[][];
 }
 
 export interface PictureContext {

@@ -1,0 +1,40 @@
+import type { Box, BuiltInSteps, Size } from '#core';
+import { ANY_SIZE, settled, toRaster } from '../stills/raster.js';
+import type { StepFilter } from './filter.js';
+import { cropTo, layered, scaleTo } from './yuv.js';
+
+// The blur is done on a thumbnail, so it costs little and looks the same at any size.
+const THUMBNAIL = { longSide: 96, shortestSide: 12 };
+const BOX_BLUR = { luma_radius: 2, luma_power: 3, chroma_radius: 1, chroma_power: 3 };
+/** The Gaussian that those three passes of a five-pixel box amount to. */
+const SIGMA = Math.sqrt(6);
+
+const even = (length: number) => 2 * Math.floor(length / 2);
+
+function thumbnailOf({ width, height }: Size): Size {
+  const side = (length: number) =>
+    Math.max(THUMBNAIL.shortestSide, even((THUMBNAIL.longSide * length) / Math.max(width, height)));
+  return { width: side(width), height: side(height) };
+}
+
+/** The middle of `frame` that has the shape of `canvas`. */
+function covering(frame: Size, canvas: Size): Box {
+  const scale = Math.min(frame.width / canvas.width, frame.height / canvas.height);
+  const [width, height] = [Math.max(2, even(canvas.width * scale)), Math.max(2, even(canvas.height * scale))];
+  return { x: even((frame.width - width) / 2), y: even((frame.height - height) / 2), width, height };
+}
+
+export const backdrop: StepFilter<BuiltInSteps['backdrop']> = {
+  video({ inner, ...canvas }, { size }) {
+    const thumbnail = [cropTo(covering(size, canvas)), ...scaleTo(thumbnailOf(canvas))];
+    return layered([...thumbnail, { name: 'boxblur', options: BOX_BLUR }, ...scaleTo(canvas)], scaleTo(inner), inner);
+  },
+  async image(image, { inner, ...canvas }) {
+    const frame = await settled(image);
+    const { data, ...raw } = await toRaster(frame.clone().resize(inner.width, inner.height, { fit: 'fill' }));
+    const blurred = await settled(frame.resize({ ...thumbnailOf(canvas), fit: 'cover' }).blur(SIGMA));
+    const layers = [{ ...ANY_SIZE, input: data, raw, left: inner.x, top: inner.y }];
+    const whole = blurred.resize({ ...canvas, fit: 'fill' }).composite(layers);
+    return raw.channels === 4 ? whole : whole.removeAlpha();
+  },
+};

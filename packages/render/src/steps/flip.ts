@@ -1,0 +1,7 @@
+import type { BuiltInSteps } from '#core';
+import type { StepFilter } from './filter.js';
+
+export const flip: StepFilter<BuiltInSteps['flip']> = {
+  video: ({ direction }) => [{ name: direction === 'horizontal' ? 'hflip' : 'vflip' }],
+  image: (image, { direction }) => (direction === 'horizontal' ? image.flop() : image.flip()),
+};

@@ -1,0 +1,92 @@
+import type { Cube, CubeTable } from '#core';
+import type { Filter } from '../filter.js';
+import { inRgb } from '../yuv.js';
+import { clamp, type Pass, paintCurves } from './pass.js';
+
+type Channel = 0 | 1 | 2;
+
+const CURVE_POINTS = 1024;
+
+/** Where a value lies in a table's domain, from 0 to 1. */
+function placeIn({ min, max }: CubeTable, value: number, channel: Channel): number {
+  return clamp((value - min[channel]) / (max[channel] - min[channel]), 0, 1);
+}
+
+function alongCurve(curves: CubeTable, value: number, channel: Channel): number {
+  const position = placeIn(curves, value, channel) * (curves.size - 1);
+  const below = Math.min(Math.floor(position), curves.size - 2);
+  const at = (point: number) => curves.values[3 * point + channel] ?? 0;
+  return at(below) + (position - below) * (at(below + 1) - at(below));
+}
+
+/** All that happens to a channel on its own: the curves, and finding the result's place in the lattice. */
+function shape({ curves, lattice }: Cube, value: number, channel: Channel): number {
+  const curved = curves ? alongCurve(curves, value, channel) : value;
+  return lattice ? placeIn(lattice, curved, channel) : curved;
+}
+
+function tableFilter(name: string, interp: string, header: string, values: ArrayLike<number>): Filter {
+  const rows = Array.from({ length: values.length / 3 }, (_, row) =>
+    [0, 1, 2].map((channel) => values[3 * row + channel]?.toFixed(5)).join(' '),
+  );
+  return { name, options: { file: { content: `${header}\n${rows.join('\n')}\n`, extension: 'cube' }, interp } };
+}
+
+/** ffmpeg misreads domains and shapers, so it is given plain tables that run from 0 to 1. */
+function plainFilters(cube: Cube): Filter[] {
+  const { curves, lattice } = cube;
+  const filters: Filter[] = [];
+  if (curves || lattice?.min.some((min) => min !== 0) || lattice?.max.some((max) => max !== 1)) {
+    const values = Array.from({ length: 3 * CURVE_POINTS }, (_, index) =>
+      shape(cube, Math.floor(index / 3) / (CURVE_POINTS - 1), (index % 3) as Channel),
+    );
+    filters.push(tableFilter('lut1d', 'linear', `LUT_1D_SIZE ${CURVE_POINTS}`, values));
+  }
+  if (lattice) filters.push(tableFilter('lut3d', 'tetrahedral', `LUT_3D_SIZE ${lattice.size}`, lattice.values));
+  return inRgb('gbrp10le', filters);
+}
+
+/** Tetrahedral interpolation: from a cell's lowest corner to its highest, first along the axis gone furthest. */
+function paintLattice(cube: Cube, { size, values }: CubeTable): Pass['paint'] {
+  const positions = (channel: Channel) =>
+    Float64Array.from(
+      { length: 256 },
+      (_, value) => Math.min(shape(cube, value / 255, channel), 1 - 1e-9) * (size - 1),
+    );
+  const [reds, greens, blues] = [positions(0), positions(1), positions(2)];
+  const [redStep, greenStep, blueStep] = [3, 3 * size, 3 * size * size];
+
+  return (pixels, stride) => {
+    for (let at = 0; at < pixels.length; at += stride) {
+      const red = reds[pixels[at] ?? 0] ?? 0;
+      const green = greens[pixels[at + 1] ?? 0] ?? 0;
+      const blue = blues[pixels[at + 2] ?? 0] ?? 0;
+      const r = red - (red | 0);
+      const g = green - (green | 0);
+      const b = blue - (blue | 0);
+      const most = Math.max(r, g, b);
+      const least = Math.min(r, g, b);
+      const middle = r + g + b - most - least;
+
+      const first = (red | 0) * redStep + (green | 0) * greenStep + (blue | 0) * blueStep;
+      const last = first + redStep + greenStep + blueStep;
+      const second = first + (r === most ? redStep : g === most ? greenStep : blueStep);
+      const third = last - (b === least ? blueStep : g === least ? greenStep : redStep);
+      for (let channel = 0; channel < 3; channel++) {
+        const near = (1 - most) * (values[first + channel] ?? 0) + (most - middle) * (values[second + channel] ?? 0);
+        const far = (middle - least) * (values[third + channel] ?? 0) + least * (values[last + channel] ?? 0);
+        pixels[at + channel] = 255 * (near + far);
+      }
+    }
+  };
+}
+
+export function lookUp(cube: Cube): Pass {
+  let filters: Filter[] | undefined;
+  return {
+    filters: () => (filters ??= plainFilters(cube)),
+    paint: cube.lattice
+      ? paintLattice(cube, cube.lattice)
+      : paintCurves((value, channel) => 255 * shape(cube, value / 255, channel)),
+  };
+}

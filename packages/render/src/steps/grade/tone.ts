@@ -1,0 +1,50 @@
+import { LUMA } from '../yuv.js';
+import { clamp, type Pass } from './pass.js';
+
+export interface Tone {
+  /** Multiplies every channel, before the rest. */
+  gain: number;
+  contrast: number;
+  brightness: number;
+  gamma: number;
+  saturation: number;
+}
+
+/** Steps of the luma table between two 8-bit values. */
+const FINENESS = 64;
+
+/** A curve on luma and a factor on chroma: a video frame needs no conversion, and one table look-up for each sample. */
+export function tone({ gain, contrast, brightness, gamma, saturation }: Tone): Pass {
+  const slope = gain * contrast;
+  const lift = (1 - contrast) / 2 + brightness;
+  const colourfulness = slope * saturation;
+  const number = (value: number) => `(${value.toFixed(6)})`;
+
+  const line = `clip((val-16)/219*${number(slope)}+${number(lift)},0,1)`;
+  const y = slope === 1 && lift === 0 && gamma === 1 ? 'val' : `round(16+219*pow(${line},${number(1 / gamma)}))`;
+  const chroma = `clip(round(128+(val-128)*${number(colourfulness)}),16,240)`;
+
+  const curve = Float32Array.from(
+    { length: 255 * FINENESS + 1 },
+    (_, step) => 255 * clamp((step / FINENESS / 255) * slope + lift, 0, 1) ** (1 / gamma),
+  );
+  const [fromRed, fromGreen, fromBlue] = LUMA;
+  const [mostRed, mostBlue] = [255 * (1 - fromRed), 255 * (1 - fromBlue)];
+
+  return {
+    filters: () => [{ name: 'lutyuv', options: { y, u: chroma, v: chroma } }],
+    paint(pixels, stride) {
+      for (let at = 0; at < pixels.length; at += stride) {
+        const red = pixels[at] ?? 0;
+        const blue = pixels[at + 2] ?? 0;
+        const luma = fromRed * red + fromGreen * (pixels[at + 1] ?? 0) + fromBlue * blue;
+        const toned = curve[(luma * FINENESS + 0.5) | 0] ?? 0;
+        const redness = clamp((red - luma) * colourfulness, -mostRed, mostRed);
+        const blueness = clamp((blue - luma) * colourfulness, -mostBlue, mostBlue);
+        pixels[at] = toned + redness;
+        pixels[at + 1] = toned - (fromRed * redness + fromBlue * blueness) / fromGreen;
+        pixels[at + 2] = toned + blueness;
+      }
+    },
+  };
+}

@@ -1,0 +1,32 @@
+import { type BuiltInSteps, CutlogError, quote } from '#core';
+import { backdrop } from './backdrop.js';
+import { crop } from './crop.js';
+import type { StepFilter } from './filter.js';
+import { flip } from './flip.js';
+import { grade } from './grade/grade.js';
+import { pad } from './pad.js';
+import { rotate } from './rotate.js';
+import { scale } from './scale.js';
+
+const BUILT_IN: { [Type in keyof BuiltInSteps]: StepFilter<BuiltInSteps[Type]> } = {
+  backdrop,
+  crop,
+  flip,
+  grade,
+  pad,
+  rotate,
+  scale,
+};
+
+export const isBuiltIn = (type: string): type is keyof BuiltInSteps => Object.hasOwn(BUILT_IN, type);
+
+/** How a step of this type is drawn. A user's step has the type of the edit that defines it. */
+export function filterFor(type: string, userFilters: ReadonlyMap<string, StepFilter>): StepFilter {
+  // The log holds a step's arguments as plain JSON; the edit that wrote them gave them their type.
+  const filter = isBuiltIn(type) ? (BUILT_IN[type] as StepFilter<never> as StepFilter) : userFilters.get(type);
+  if (filter) return filter;
+  throw new CutlogError('MISSING_PLUGIN', `This render needs the edit ${quote(type)}, which is not loaded`, {
+    hint: 'Pass its definition to openProject in `edits`, or revert to a record before it',
+    details: { type },
+  });
+}

@@ -1,0 +1,8 @@
+import type { BuiltInSteps } from '#core';
+import type { StepFilter } from './filter.js';
+import { scaleTo } from './yuv.js';
+
+export const scale: StepFilter<BuiltInSteps['scale']> = {
+  video: scaleTo,
+  image: (image, { width, height }) => image.resize(width, height, { fit: 'fill' }),
+};
