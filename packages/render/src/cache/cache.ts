@@ -15,6 +15,7 @@ export interface Recipe {
   /** The cache's subfolder: `chunks`, `renders`, `sound`, ... */
   shelf: string;
   extension: string;
+  /** Sources, and other entries of this call, are named here by their SHA-256: that is how `purge` finds the file. */
   inputs: unknown;
 }
 
@@ -27,4 +28,6 @@ export interface Cache {
   remember<Value extends Json | object>(shelf: string, inputs: unknown, compute: () => Promise<Value>): Promise<Value>;
   /** A path for a temporary file, removed when the call ends. */
   scratch(extension: string): string;
+  /** Keeps the file for an hour after the call, because its path is handed to a user. */
+  lend(entry: Pick<Entry, 'path'>): void;
 }

@@ -1,0 +1,78 @@
+import { appendFileSync, existsSync, mkdirSync, renameSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { namesIn, remove, textOf, unlessMissing } from './files.js';
+import { isRunning, newOwner } from './owner.js';
+
+const PINS = 'pins';
+const HEARTBEAT_MS = 2000;
+/** After this much silence, a call whose process cannot be seen is taken for dead. */
+const UNSEEN_MS = 600_000;
+
+const desksIn = (root: string) => join(root, 'calls');
+
+/** A running call's folder: its scratch files, the list of entries that it uses, and a heartbeat. */
+export class Desk {
+  readonly owner = newOwner();
+  readonly #folder: string;
+  readonly #pinned = new Set<string>();
+  readonly #heartbeat: NodeJS.Timeout;
+  #names = 0;
+
+  constructor(root: string) {
+    this.#folder = join(desksIn(root), this.owner);
+    mkdirSync(this.#folder, { recursive: true });
+    writeFileSync(join(this.#folder, PINS), '');
+    this.#heartbeat = setInterval(() => this.#beat(), HEARTBEAT_MS).unref();
+  }
+
+  get isGone(): boolean {
+    return !existsSync(join(this.#folder, PINS));
+  }
+
+  newPath(): string {
+    return join(this.#folder, String(this.#names++));
+  }
+
+  pin(key: string): void {
+    if (this.#pinned.has(key)) return;
+    appendFileSync(join(this.#folder, PINS), `${key}\n`);
+    this.#pinned.add(key);
+  }
+
+  /** Takes an entry off its shelf in one step, and gives the place where it then lies. */
+  takeDown(folder: string): string {
+    const place = this.newPath();
+    unlessMissing(() => renameSync(folder, place));
+    return place;
+  }
+
+  close(): void {
+    clearInterval(this.#heartbeat);
+    remove(this.#folder);
+  }
+
+  #beat(): void {
+    try {
+      utimesSync(this.#folder, new Date(), new Date());
+    } catch {
+      clearInterval(this.#heartbeat);
+    }
+  }
+}
+
+/** Milliseconds since a call last showed a sign of life; infinite once it has ended or died. */
+export function silenceOf(root: string, owner: string): number {
+  const beat = unlessMissing(() => statSync(join(desksIn(root), basename(owner))).mtimeMs);
+  return beat === undefined || isRunning(owner) === false ? Number.POSITIVE_INFINITY : Date.now() - beat;
+}
+
+/** Removes what killed calls left behind. */
+export function clearDeadDesks(root: string): void {
+  for (const owner of namesIn(desksIn(root))) {
+    if (!isRunning(owner) && silenceOf(root, owner) > UNSEEN_MS) remove(join(desksIn(root), owner));
+  }
+}
+
+export function isPinned(root: string, key: string): boolean {
+  return namesIn(desksIn(root)).some((owner) => textOf(join(desksIn(root), owner, PINS))?.includes(key));
+}

@@ -1,0 +1,85 @@
+import { renameSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { uptime } from 'node:os';
+import { basename, dirname, join } from 'node:path';
+import { nanoid } from 'nanoid';
+import { isMissing, textOf, unlessMissing } from './files.js';
+import { hashOfFile, hashOfText } from './hash.js';
+
+/** An entry is a folder that holds a file and this description of it, so one rename publishes or removes both. */
+export interface Label {
+  file: string;
+  sha256: string;
+  bytes: number;
+  note: unknown;
+  /** The hashes of the sources that the file was made from. */
+  sources: string[];
+  /** What the file system said of the file when it was last hashed. */
+  stamp: string;
+}
+
+const LABEL = 'label';
+const LOAN = 'lent';
+const LOAN_MS = 3600_000;
+
+/** Changes with any write to the file, and after a restart, which may have lost writes. */
+function stampOf(path: string): string {
+  const { ino, size, mtimeNs, ctimeNs } = statSync(path, { bigint: true });
+  const bootMinute = Math.round((Date.now() / 1000 - uptime()) / 60);
+  return [ino, size, mtimeNs, ctimeNs, bootMinute].join();
+}
+
+function writeLabel(folder: string, label: Label): void {
+  const text = JSON.stringify(label);
+  const draft = join(folder, nanoid());
+  writeFileSync(draft, `${hashOfText(text)}\n${text}`);
+  renameSync(draft, join(folder, LABEL));
+}
+
+export function readLabel(folder: string): Label | undefined {
+  const [hash, text] = textOf(join(folder, LABEL))?.split('\n') ?? [];
+  return text !== undefined && hashOfText(text) === hash ? (JSON.parse(text) as Label) : undefined;
+}
+
+/** Turns the folder that holds a newly made file into an entry. */
+export async function seal(path: string, about: Pick<Label, 'note' | 'sources'>): Promise<Label> {
+  // File times are coarse. Backdated, the file shows even a write that follows at once.
+  const earlier = new Date(Date.now() - 5000);
+  utimesSync(path, earlier, earlier);
+  const [stamp, bytes] = [stampOf(path), statSync(path).size];
+  const label = { file: basename(path), sha256: await hashOfFile(path), bytes, stamp, ...about };
+  writeLabel(dirname(path), label);
+  return label;
+}
+
+/** Whether the file is what its label says. One that nothing has touched is read only for a thorough check. */
+export async function isWhole(folder: string, label: Label, { thorough = false } = {}): Promise<boolean> {
+  const path = join(folder, label.file);
+  try {
+    const stamp = stampOf(path);
+    if (!thorough && stamp === label.stamp) return true;
+    const whole = (await hashOfFile(path)) === label.sha256;
+    if (whole && !thorough) writeLabel(folder, { ...label, stamp });
+    if (!whole && stamp === label.stamp) writeLabel(folder, { ...label, stamp: '' });
+    return whole;
+  } catch (error) {
+    if (isMissing(error)) return false;
+    throw error;
+  }
+}
+
+export function markUsed(folder: string): void {
+  const now = new Date();
+  unlessMissing(() => utimesSync(folder, now, now));
+}
+
+export function lastUsed(folder: string): number | undefined {
+  return unlessMissing(() => statSync(folder).mtimeMs);
+}
+
+export function lend(folder: string): void {
+  writeFileSync(join(folder, LOAN), new Date().toISOString());
+}
+
+export function isLent(folder: string): boolean {
+  return Date.now() - Date.parse(textOf(join(folder, LOAN)) ?? '') < LOAN_MS;
+}

@@ -1,0 +1,35 @@
+import { readlinkSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { nanoid } from 'nanoid';
+import { processStatus } from '../process-status.js';
+import { codeOf } from '../storage-failure.js';
+import { hashOfText } from './hash.js';
+
+/** Where process ids mean the same: one machine, or one container on it. */
+function realm(): string {
+  try {
+    return `${hostname()} ${readlinkSync('/proc/self/ns/pid')}`;
+  } catch {
+    return hostname();
+  }
+}
+
+const REALM = hashOfText(realm()).slice(0, 8);
+
+/** A name for one call, from which others can tell whether its process still runs. */
+export function newOwner(): string {
+  return [REALM, process.pid, processStatus(process.pid)?.startedAt ?? '', nanoid(10)].join('.');
+}
+
+/** Undefined for a process on another machine, of which nothing can be known. */
+export function isRunning(owner: string): boolean | undefined {
+  const [ownerRealm, pid, startedAt] = owner.split('.');
+  if (ownerRealm !== REALM) return undefined;
+  const status = processStatus(Number(pid));
+  if (status) return !status.zombie && status.startedAt === startedAt;
+  try {
+    return process.kill(Number(pid), 0);
+  } catch (error) {
+    return codeOf(error) === 'EPERM';
+  }
+}

@@ -1,0 +1,86 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { explained } from '../storage-failure.js';
+import { clearAbandonedClaims } from './claims.js';
+import { clearDeadDesks, Desk, isPinned } from './desk.js';
+import { isLent, isWhole, lastUsed, readLabel } from './entry.js';
+import { remove } from './files.js';
+import { allPlaces, type Place, shelve } from './shelves.js';
+import { recount, talliedBytes } from './tally.js';
+
+/** Runs a chore that frees space, and gives the bytes that it freed. */
+function atDesk(root: string, chore: (desk: Desk) => number): number {
+  if (!existsSync(root)) return 0;
+  try {
+    clearDeadDesks(root);
+    clearAbandonedClaims(root);
+    const desk = new Desk(root);
+    try {
+      return chore(desk);
+    } finally {
+      desk.close();
+    }
+  } catch (error) {
+    throw explained(error, root);
+  }
+}
+
+function evict(root: string, place: Place, desk: Desk): boolean {
+  const isNeeded = (folder: string) => isPinned(root, place.key) || isLent(folder);
+  if (isNeeded(place.folder)) return false;
+  const taken = desk.takeDown(place.folder);
+  // A call pins an entry before it looks for it, so a second look finds any call that saw this one.
+  if (isNeeded(taken) && existsSync(taken) && shelve(taken, place)) return false;
+  remove(taken);
+  return true;
+}
+
+/** Removes entries, least recently used first, until `maxBytes` are left or all are in use. Gives the bytes freed. */
+export function collect(root: string, maxBytes: number): number {
+  return atDesk(root, (desk) => {
+    let freed = 0;
+    recount(root, () => {
+      const entries = allPlaces(root)
+        .map((place) => ({ ...place, used: lastUsed(place.folder) ?? 0, bytes: readLabel(place.folder)?.bytes }))
+        .sort((a, b) => a.used - b.used);
+      const total = entries.reduce((sum, { bytes = 0 }) => sum + bytes, 0);
+      for (const entry of entries) {
+        const unwanted = total - freed > maxBytes || entry.bytes === undefined;
+        if (unwanted && evict(root, entry, desk)) freed += entry.bytes ?? 0;
+      }
+      return total - freed;
+    });
+    return freed;
+  });
+}
+
+/** What follows every call. It walks through the cache only if that may have outgrown its bound. */
+export function tidy(root: string, maxBytes: number): void {
+  if (talliedBytes(root) > maxBytes) collect(root, maxBytes);
+  else clearDeadDesks(root);
+}
+
+/** Removes all that was made from a source, even what is in use or lent. Gives the bytes freed. */
+export function purge(root: string, sha256: string): number {
+  return atDesk(root, (desk) => {
+    let freed = 0;
+    for (const { folder } of allPlaces(root)) {
+      const label = readLabel(folder);
+      if (label && !label.sources.includes(sha256)) continue;
+      desk.takeDown(folder);
+      freed += label?.bytes ?? 0;
+    }
+    return freed;
+  });
+}
+
+/** The paths of the cached files whose content is not what was stored. Every byte is read. */
+export async function damaged(root: string): Promise<string[]> {
+  const paths: string[] = [];
+  for (const { folder } of allPlaces(root)) {
+    const label = readLabel(folder);
+    const whole = label && (await isWhole(folder, label, { thorough: true }));
+    if (!whole && existsSync(folder)) paths.push(join(folder, label?.file ?? ''));
+  }
+  return paths;
+}

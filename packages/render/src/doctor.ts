@@ -1,0 +1,89 @@
+import { CutlogError } from '#core';
+import { locate, type Tool } from './ffmpeg/binaries.js';
+import { askBuild, type Build, lacking, type Needs, requireOf } from './ffmpeg/build.js';
+import { ask } from './ffmpeg/supervise.js';
+import { releaseIn, versionIn } from './ffmpeg/version.js';
+import { CODECS } from './picture/codecs.js';
+import { SOUND_ENCODERS } from './sound/codecs.js';
+
+export interface DoctorReport {
+  /** Whether the main job can run: nothing is in `problems`. */
+  ok: boolean;
+  node: string;
+  platform: string;
+  ffmpeg: { path: string; version: string } | null;
+  ffprobe: { path: string; version: string } | null;
+  sharp: { version: string; libvips: string } | null;
+  problems: { message: string; hint: string }[];
+  /** What this ffmpeg cannot do, and what it lacks for that. */
+  cannot: { what: string; lacks: string[] }[];
+}
+
+const OLDEST_RELEASE = 5;
+const ESSENTIAL: Needs = { encoders: [CODECS.h264.encoder, SOUND_ENCODERS.aac] };
+
+const ABILITIES: [what: string, needs: Needs][] = [
+  ...Object.entries(CODECS).map(([codec, { encoder }]): [string, Needs] => [
+    `write ${codec} video`,
+    { encoders: [encoder] },
+  ]),
+  ...Object.entries(SOUND_ENCODERS).map(([codec, encoder]): [string, Needs] => [
+    `write ${codec} sound`,
+    { encoders: [encoder] },
+  ]),
+  ['deinterlace', { filters: ['bwdif'] }],
+  ['apply a LUT or tone-map HDR', { filters: ['lut1d', 'lut3d'] }],
+  ['blur', { filters: ['boxblur'] }],
+  ['change the speed of sound', { filters: ['atempo'] }],
+];
+
+async function examine(tool: Tool) {
+  const [path, banner] = [locate(tool), await ask(tool, '-version')];
+  const version = versionIn(banner);
+  if (releaseIn(banner) >= OLDEST_RELEASE) return { path, version };
+  throw new CutlogError('UNSUPPORTED', `${path} is ${tool} ${version}; 5.1 or later is needed`, {
+    hint: 'Install a newer ffmpeg, and name it in CUTLOG_FFMPEG and CUTLOG_FFPROBE if it is not first on the PATH',
+  });
+}
+
+async function examineSharp() {
+  const { versions } = (await import('sharp')).default;
+  return { version: versions.sharp ?? 'unknown', libvips: versions.vips };
+}
+
+function inabilities(build: Build): DoctorReport['cannot'] {
+  return ABILITIES.map(([what, needs]) => ({ what, lacks: lacking(build, needs) })).filter(
+    ({ lacks }) => lacks.length > 0,
+  );
+}
+
+/** What is installed and what it cannot do. It needs no project, and reports a failure instead of throwing it. */
+export async function doctor(): Promise<DoctorReport> {
+  const problems: DoctorReport['problems'] = [];
+  const report = (error: Error) => {
+    problems.push({
+      message: error.message,
+      hint: error instanceof CutlogError ? error.hint : 'Run `npm install` again',
+    });
+    return null;
+  };
+  const ffmpeg = await examine('ffmpeg').catch(report);
+  const ffprobe = await examine('ffprobe').catch(report);
+  const sharp = await examineSharp().catch(report);
+  const build = ffmpeg && (await askBuild().catch(report));
+  try {
+    if (build) requireOf(build, ESSENTIAL);
+  } catch (error) {
+    report(error as Error);
+  }
+  return {
+    ok: problems.length === 0,
+    node: process.versions.node,
+    platform: `${process.platform}-${process.arch}`,
+    ffmpeg,
+    ffprobe,
+    sharp,
+    problems,
+    cannot: build ? inabilities(build) : [],
+  };
+}

@@ -1,0 +1,89 @@
+import { createHash } from 'node:crypto';
+import { CutlogError } from '#core';
+import type { Workshop } from '../workshop.js';
+import { INSTALL_COMMAND, identityOf } from './binaries.js';
+import { runFfmpeg } from './run.js';
+import { ask } from './supervise.js';
+import { releaseIn, versionIn } from './version.js';
+
+/** What the installed ffmpeg is and can do. */
+export interface Build {
+  version: string;
+  /** The major release: 5 for 5.1. */
+  release: number;
+  /** All that `-version` prints: the configuration and the versions of its own libraries. */
+  banner: string;
+  encoders: string[];
+  filters: string[];
+}
+
+export interface Needs {
+  encoders?: readonly string[];
+  filters?: readonly string[];
+}
+
+type Context = Pick<Workshop, 'cache' | 'signal'>;
+
+const TEST_SIGNALS = {
+  video: 'testsrc2=size=128x128:rate=25:duration=0.12',
+  audio: 'sine=sample_rate=48000:duration=0.1',
+};
+
+/** The names in a table such as `-encoders` prints, where each follows a column of flags. */
+function namesIn(table: string): string[] {
+  return [...table.matchAll(/^ [A-Z.|]{2,6} +(\w[\w-]*) /gm)].map(([, name = '']) => name);
+}
+
+export async function askBuild(signal?: AbortSignal): Promise<Build> {
+  const [banner, encoders, filters] = await Promise.all([
+    ask('ffmpeg', '-version', signal),
+    ask('ffmpeg', '-encoders', signal).then(namesIn),
+    ask('ffmpeg', '-filters', signal).then(namesIn),
+  ]);
+  return { version: versionIn(banner), release: releaseIn(banner), banner, encoders, filters };
+}
+
+/** Remembered on disk until the program changes, so it usually starts no process. */
+export async function ffmpegBuild({ cache, signal }: Context): Promise<Build> {
+  return cache.remember('builds', identityOf('ffmpeg'), () => askBuild(signal));
+}
+
+/** The encoders and filters, among those needed, that the build lacks. */
+export function lacking(build: Build, { encoders = [], filters = [] }: Needs): string[] {
+  const absent = (needed: readonly string[], present: string[]) =>
+    [...new Set(needed)].filter((name) => !present.includes(name));
+  return [
+    ...absent(encoders, build.encoders).map((name) => `the encoder ${name}`),
+    ...absent(filters, build.filters).map((name) => `the filter ${name}`),
+  ];
+}
+
+/** Names a missing encoder or filter before any work starts. */
+export function requireOf(build: Build, needs: Needs): void {
+  const lacks = lacking(build, needs);
+  if (lacks.length === 0) return;
+  throw new CutlogError('UNSUPPORTED', `ffmpeg ${build.version} lacks ${lacks.join(' and ')}`, {
+    hint: `Install a full build with \`${INSTALL_COMMAND}\`, or name one in CUTLOG_FFMPEG; \`cutlog doctor\` lists what is missing`,
+  });
+}
+
+/**
+ * Stands in a cache key for the build, and for the encoder if one is named, which must be installed.
+ * `-version` leaves out libraries such as libx264, so the encoder is known by what it makes of a test signal.
+ */
+export async function fingerprintOf(
+  context: Context,
+  encoder?: { name: string; kind: 'video' | 'audio' },
+): Promise<string> {
+  const build = await ffmpegBuild(context);
+  const hash = createHash('sha256').update(`${process.arch} ${build.banner}`);
+  const digest = () => hash.digest('hex').slice(0, 24);
+  if (!encoder) return digest();
+  requireOf(build, { encoders: [encoder.name] });
+  return context.cache.remember('builds', [identityOf('ffmpeg'), encoder], async () => {
+    const options = ['-c', encoder.name, '-threads', 1, '-f', 'framemd5'];
+    const outputs = [{ options, onData: (data: Buffer) => hash.update(data) }];
+    await runFfmpeg({ inputs: [], graph: TEST_SIGNALS[encoder.kind], outputs }, context);
+    return digest();
+  });
+}

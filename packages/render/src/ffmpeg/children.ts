@@ -1,0 +1,41 @@
+import type { ChildProcess } from 'node:child_process';
+
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+const children = new Set<ChildProcess>();
+
+function killAll(): void {
+  for (const child of children) child.kill('SIGKILL');
+}
+
+/** Node dies of a signal without an `exit` event. A program that handles the signal itself decides what happens. */
+function onSignal(signal: NodeJS.Signals): void {
+  // Stepping aside lets other listeners, which may count listeners just as this does, see that they are alone.
+  process.off(signal, onSignal);
+  if (process.listenerCount(signal) > 0) {
+    setImmediate(listen);
+    return;
+  }
+  killAll();
+  process.kill(process.pid, signal);
+}
+
+/** Listens exactly while there are children, so an idle library leaves the process as it found it. */
+function listen(): void {
+  const wanted = children.size > 0;
+  process.off('exit', killAll);
+  if (wanted) process.on('exit', killAll);
+  for (const signal of SIGNALS) {
+    if (!wanted) process.off(signal, onSignal);
+    else if (!process.listeners(signal).includes(onSignal)) process.prependListener(signal, onSignal);
+  }
+}
+
+/** Sees that the child does not outlive this process. Gives the function to call once it has ended. */
+export function adopt(child: ChildProcess): () => void {
+  children.add(child);
+  listen();
+  return () => {
+    children.delete(child);
+    listen();
+  };
+}
