@@ -1,0 +1,2 @@
+export { probeStill } from './probe-still.js';
+export { renderStill, stillTools } from './render-still.js';
