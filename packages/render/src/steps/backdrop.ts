@@ -7,7 +7,7 @@ import { cropTo, layered, scaleTo } from './yuv.js';
 const THUMBNAIL = { longSide: 96, shortestSide: 12 };
 const BOX_BLUR = { luma_radius: 2, luma_power: 3, chroma_radius: 1, chroma_power: 3 };
 /** The Gaussian that those three passes of a five-pixel box amount to. */
-const SIGMA = Math.sqrt(6);
+const GAUSSIAN = { sigma: Math.sqrt(6), minAmplitude: 0.02 };
 
 const even = (length: number) => 2 * Math.floor(length / 2);
 
@@ -32,7 +32,7 @@ export const backdrop: StepFilter<BuiltInSteps['backdrop']> = {
   async image(image, { inner, ...canvas }) {
     const frame = await settled(image);
     const { data, ...raw } = await toRaster(frame.clone().resize(inner.width, inner.height, { fit: 'fill' }));
-    const blurred = await settled(frame.resize({ ...thumbnailOf(canvas), fit: 'cover' }).blur(SIGMA));
+    const blurred = await settled(frame.resize({ ...thumbnailOf(canvas), fit: 'cover' }).blur(GAUSSIAN));
     const layers = [{ ...ANY_SIZE, input: data, raw, left: inner.x, top: inner.y }];
     const whole = blurred.resize({ ...canvas, fit: 'fill' }).composite(layers);
     return raw.channels === 4 ? whole : whole.removeAlpha();

@@ -8,6 +8,8 @@ import { ANY_SIZE, loadSharp } from './raster.js';
 export type StillConform = {
   /** Whether the file holds 8-bit RGB, as nearly all do. */
   ordinary: boolean;
+  /** Whether EXIF turns or mirrors it. */
+  turned: boolean;
   /** Whether it has 16-bit RGB and a profile. */
   deepProfile: boolean;
   /** Whether it is cut off, and what there is of it is used. */

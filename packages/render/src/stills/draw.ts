@@ -28,6 +28,15 @@ export function checkSize(drawn: Size, expected: Size): void {
   });
 }
 
+/**
+ * On a grey picture a coloured border would come out grey.
+ * And sharp turns a photo after scaling it, which shifts it by a pixel if it was enlarged.
+ */
+function canShareDecoding({ ordinary, turned, size }: StillSource & { size: Size }, first: Step | undefined): boolean {
+  const { width, height } = (first?.type === 'scale' && first.geometry?.size) || size;
+  return ordinary === true && !(turned && (width > size.width || height > size.height));
+}
+
 /** A chain that gives the still with its steps done one after another. */
 export async function drawStill(
   source: StillSource & { size: Size },
@@ -37,12 +46,13 @@ export async function drawStill(
   const read = (sha256: string) => readFile(workshop.sourcePath(sha256));
   let image = await openStill(source, workshop);
   let { size } = source;
-  // Other pixels are converted first: on a grey picture, a coloured border would come out grey.
-  let firstFree = source.ordinary ? 0 : NO_ROOM;
+  let firstFree = canShareDecoding(source, steps[0]) ? 0 : NO_ROOM;
 
   for (const step of source.format === 'svg' ? drawnLarge(steps, size) : steps) {
     const place = ONE_PASS.indexOf(step.type);
-    if (place < firstFree) {
+    // A grade takes the pixels out of the chain and starts a new one by itself.
+    const restarts = step.type === 'grade';
+    if (place < firstFree && !restarts) {
       const raster = await toRaster(image);
       throwIfAborted(workshop.signal);
       checkSize(raster, size);
@@ -50,7 +60,7 @@ export async function drawStill(
     }
     image = await painterOf(step, workshop)(image, step.args, { size, read });
     size = step.geometry?.size ?? size;
-    firstFree = place < 0 ? NO_ROOM : place + 1;
+    firstFree = place < 0 && !restarts ? NO_ROOM : place + 1;
   }
   return image;
 }

@@ -69,6 +69,7 @@ async function examine(source: StillSource, name: string, tail: string, workshop
 
   const conform: StillConform = {
     ordinary: space === 'srgb' && depth === 'uchar',
+    turned: (metadata.orientation ?? 1) > 1,
     deepProfile: space === 'rgb16' && hasProfile,
     partial: await isPartial(source, metadata, tail, workshop),
   };

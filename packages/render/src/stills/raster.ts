@@ -18,6 +18,8 @@ export async function toRaster(image: Sharp): Promise<Raster> {
     .toColourspace('srgb')
     .raw({ depth: 'uchar' })
     .toBuffer({ resolveWithObject: true });
+  // After `greyscale()`, raw output is one channel even where there is alpha; a PNG keeps both.
+  if (info.channels < 3) return toRaster((await loadSharp())(await image.png().toBuffer(), ANY_SIZE));
   return { data, width: info.width, height: info.height, channels: info.channels === 4 ? 4 : 3 };
 }
 
