@@ -42,7 +42,7 @@ async function feed({ stdin }: ChildProcess, blocks: Supervision['stdin']): Prom
   // A program that stops reading says why in its exit status.
   stdin?.on('error', () => {});
   for await (const block of blocks ?? []) {
-    if (!stdin || (await new Promise((resolve) => stdin.write(block, (error) => resolve(error))))) return;
+    if (!stdin || (await new Promise((resolve) => stdin.write(block, (error) => resolve(Boolean(error)))))) return;
   }
   stdin?.end();
 }

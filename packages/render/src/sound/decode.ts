@@ -1,0 +1,91 @@
+import { firstIndex, Ratio } from '#core';
+import { fingerprintOf } from '../ffmpeg/build.js';
+import { graphText } from '../ffmpeg/graph.js';
+import { runFfmpeg } from '../ffmpeg/run.js';
+import { lineSplitter } from '../ffmpeg/supervise.js';
+import type { Filter } from '../steps/filter.js';
+import type { Workshop } from '../workshop.js';
+import { fadeEdges } from './fade.js';
+import { bytesPerSample, conformTo, layoutOf, type Raw, type Reader, rawOutput, readRaw, storageFor } from './pcm.js';
+import { laidOut, type Segment, SegmentFinder } from './segments.js';
+import { type Shape, type SoundSource, trackOf } from './track.js';
+
+/** A source's sound as raw samples in the cache. */
+export interface Decoded {
+  path: string;
+  raw: Raw;
+  /** On the source's own time, where 0 is its first frame or sample. */
+  segments: Segment[];
+  /** What the decoder complained of first. */
+  complaint: string | null;
+}
+
+const VERSION = 1;
+
+/** Channels that name no speakers have no downmix of ffmpeg's, so they are dealt out to left and right in turn. */
+function dealOut(track: Shape, wanted: Shape): Filter[] {
+  const numbers = Array.from({ length: track.channels }, (_, channel) => `c${channel}`);
+  const side = (parity: number) => numbers.filter((_, channel) => channel % 2 === parity).join('+');
+  const kept = [layoutOf(wanted), ...numbers.map((channel) => `${channel}=${channel}`)].join('|');
+  const args = wanted.channels === track.channels ? kept : `stereo|c0<${side(0)}|c1<${side(1)}`;
+  return [{ name: 'pan', options: { args } }];
+}
+
+/** Writes every decoded sample, end to end, and notes where the timestamps say that they belong. */
+async function decodeTo(path: string, source: SoundSource, filters: Filter[], raw: Raw, workshop: Workshop) {
+  const finder = new SegmentFinder(raw.sampleRate);
+  const onData = lineSplitter((line) => {
+    const [stream, , pts, , bytes] = line.split(',');
+    if (stream === '0') finder.add(Number(pts), Number(bytes) / bytesPerSample(raw));
+  });
+  const chain = {
+    inputs: [`0:a:${source.track}`],
+    filters: [...filters, { name: 'asplit' }],
+    outputs: ['raw', 'times'],
+  };
+  const job = {
+    inputs: [{ path: workshop.sourcePath(source.sha256), options: ['-copyts'] }],
+    graph: await graphText([chain], workshop),
+    outputs: [
+      { path, options: ['-map', '[raw]', ...rawOutput(raw)] },
+      { onData, options: ['-map', '[times]', '-flush_packets', 0, ...rawOutput(raw, 'framecrc')] },
+    ],
+  };
+  const { messages } = await workshop.pool.run(() => runFfmpeg(job, workshop), { urgent: true });
+  return { segments: finder.segments(), complaint: messages.find((line) => !/monoton/i.test(line)) ?? null };
+}
+
+/** Decodes a source once for each shape, whatever is cut from it. */
+export async function decode(
+  source: SoundSource,
+  { sampleRate, channels, layout }: Shape,
+  workshop: Workshop,
+): Promise<Decoded> {
+  const [track, build] = await Promise.all([trackOf(source, workshop), fingerprintOf(workshop)]);
+  const raw = { sampleRate, channels, layout, storage: storageFor(track.depth) };
+  const filters = [...(track.layout === null ? dealOut(track, raw) : []), ...conformTo(raw)];
+  const inputs = { version: VERSION, build, source: source.sha256, track: source.track, filters };
+  const { path, note } = await workshop.cache.obtain({ shelf: 'decoded', extension: 'pcm', inputs }, (draft) =>
+    decodeTo(draft, source, filters, raw, workshop),
+  );
+  const zero = source.start && Ratio.round(Ratio.mul(source.start, [sampleRate, 1]));
+  return { path, raw, segments: laidOut(note.segments, zero), complaint: note.complaint };
+}
+
+export const endOf = ({ time, length }: Pick<Segment, 'time' | 'length'>): number => time + length;
+
+/** Reads by the source's own time. Silence fills in before a late start, in gaps and after an early end. */
+export function readerOf({ path, raw, segments }: Decoded): Reader {
+  return (from, count) => {
+    const samples = new Float64Array(count * raw.channels);
+    const first = firstIndex(segments.length, (index) => endOf(segments[index] as Segment) > from);
+    for (let index = first; ; index++) {
+      const segment = segments[index];
+      if (!segment || segment.time >= from + count) return samples;
+      const [start, end] = [Math.max(from, segment.time), Math.min(from + count, endOf(segment))];
+      const part = readRaw(path, raw, segment.stored + start - segment.time, end - start);
+      const edges = { length: segment.length, fadeIn: index > 0, fadeOut: index < segments.length - 1 };
+      samples.set(fadeEdges(part, start - segment.time, edges, raw), (start - from) * raw.channels);
+    }
+  };
+}
