@@ -1,0 +1,18 @@
+import { readContents } from '../probe/streams.js';
+
+const LOCATION = /location|gps|xyz|latitude|longitude|altitude|coordinates|xmp|exif/i;
+/** These describe the old file's own bytes, and would be false of the new one. */
+const ABOUT_THE_FILE = /^(major_brand|minor_version|compatible_brands|encoder|duration|timecode|itunsmpb)$/i;
+
+const escaped = (text: string) => text.replaceAll(/[=;#\\\n\r]/g, '\\$&');
+
+/** The tags worth keeping, in ffmpeg's metadata format. */
+export function metadataText(tags: Record<string, string>): string {
+  const kept = Object.entries(tags).filter(([name]) => !LOCATION.test(name) && !ABOUT_THE_FILE.test(name));
+  return `;FFMETADATA1\n${kept.map(([name, value]) => `${escaped(name)}=${escaped(value)}\n`).join('')}`;
+}
+
+export async function keptMetadata(path: string, signal?: AbortSignal): Promise<string> {
+  const { format } = await readContents(path, { signal });
+  return metadataText(format.tags ?? {});
+}

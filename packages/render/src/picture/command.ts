@@ -1,0 +1,80 @@
+import { Ratio } from '#core';
+import type { Chain } from '../ffmpeg/graph.js';
+import { pixelFormat, SCALE_FLAGS, type Source, takesAnySize } from '../probe/conform.js';
+import type { Filter } from '../steps/filter.js';
+import { CODECS } from './codecs.js';
+import { numbered, PICTURE, sceneGraph } from './graph.js';
+import { type Chunk, type Scene, timeScaleOf } from './plan.js';
+
+/** All that ffmpeg is told about a scene, but for the paths and where to seek. */
+export interface Command {
+  decode: string[];
+  graph: Chain[];
+  encode: string[];
+}
+
+/** A seek in a broadcast stream lands in mid-GOP, so it starts early. */
+const BROADCAST_LEAD_SECONDS = 0.5;
+const EVERY_FRAME = ['-map', `[${PICTURE}]`, '-fps_mode', 'passthrough'];
+const REPEATABLE = ['-threads', '1', '-fflags', '+bitexact', '-flags', '+bitexact'];
+const NO_METADATA = ['-map_metadata', '-1', '-map_chapters', '-1'];
+const BT709 = ['-color_range', 'tv', '-colorspace', 'bt709', '-color_primaries', 'bt709', '-color_trc', 'bt709'];
+
+function decodeOptions(source: Source): string[] {
+  return [
+    ...['-copyts', '-threads', '1', '-filter_complex_threads', '1'],
+    ...(source.decoder ? ['-c:v', source.decoder] : []),
+    // A graph that is built anew when the frame's size changes loses count of its frames.
+    ...(takesAnySize(source) ? ['-reinit_filter', '0'] : []),
+  ];
+}
+
+/** Starts decoding at the scene's keyframe, or `earlier` seconds before it. */
+export function seekOptions({ source, window }: Scene, earlier = 0): string[] {
+  if (window.keyframe === null) return [];
+  const lead = earlier + (source.seeksToKeyframes ? 0 : BROADCAST_LEAD_SECONDS);
+  const seconds = window.keyframe * Ratio.toNumber(source.timeBase) - lead;
+  if (seconds <= Ratio.toNumber(source.start)) return [];
+  // Rounded up, because a microsecond too soon is a whole GOP too soon.
+  return ['-noaccurate_seek', '-seek_timestamp', '1', '-ss', (Math.ceil(seconds * 1e6) / 1e6).toFixed(6)];
+}
+
+export function chunkCommand(chunk: Chunk): Command {
+  const { encoding } = chunk;
+  const { encoder, pixels, container, tag, options } = CODECS[encoding.codec];
+  const widen = pixels === 'yuv420p' ? [] : [{ name: 'scale', options: { flags: SCALE_FLAGS } }, pixelFormat(pixels)];
+  return {
+    decode: decodeOptions(chunk.source),
+    graph: sceneGraph(chunk, encoding.size, [...widen, ...numbered(0, encoding.rate)]),
+    encode: [
+      ...[...EVERY_FRAME, ...REPEATABLE, ...NO_METADATA, ...BT709],
+      ...['-c:v', encoder, ...options(encoding), ...(tag ? ['-tag:v', tag] : [])],
+      ...['-video_track_timescale', `${timeScaleOf(encoding.rate).perSecond}`, '-f', container],
+    ],
+  };
+}
+
+const TO_SRGB: Filter[] = [
+  { name: 'scale', options: { flags: `${SCALE_FLAGS}+full_chroma_int`, in_color_matrix: 'bt709', in_range: 'tv' } },
+  pixelFormat('rgb24'),
+  // Players show BT.709 as sRGB; a PNG that said otherwise would look lighter than the video.
+  { name: 'setparams', options: { color_trc: 'iec61966-2-1' } },
+];
+
+export function frameCommand(scene: Scene, canvas: Chunk['encoding']['size']): Command {
+  return {
+    decode: decodeOptions(scene.source),
+    graph: sceneGraph(scene, canvas, TO_SRGB),
+    encode: [
+      ...EVERY_FRAME,
+      ...REPEATABLE,
+      ...NO_METADATA,
+      '-c:v',
+      'png',
+      '-compression_level',
+      '3',
+      '-f',
+      'image2pipe',
+    ],
+  };
+}

@@ -1,0 +1,51 @@
+import { createHash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import { CutlogError } from '#core';
+import { graphText } from '../ffmpeg/graph.js';
+import { runFfmpeg } from '../ffmpeg/run.js';
+import { playablePath } from '../probe/stand-in.js';
+import type { Workshop } from '../workshop.js';
+import { type Command, seekOptions } from './command.js';
+import type { Scene } from './plan.js';
+
+/** Where a seek misses, decoding starts again this many seconds sooner. */
+const SECOND_TRY_SECONDS = 15;
+const LONG_TEXT = 4096;
+
+const digestOf = (text: string) => createHash('sha256').update(text).digest('base64url');
+const digests = new LRUCache<string, string>({ max: 16, memoMethod: digestOf });
+
+/** What a drawing is a pure function of. A colour table counts by its hash, as each chunk holds the same one. */
+export function identityOf({ source, pieces }: Scene, command: Command): { files: string[]; command: string } {
+  const brief = (_: string, value: unknown) =>
+    typeof value === 'string' && value.length > LONG_TEXT ? digests.memo(value) : value;
+  const files = new Set([source.sha256, ...pieces.flatMap(({ look }) => look.reads)]);
+  return { files: [...files], command: digestOf(JSON.stringify(command, brief)) };
+}
+
+export interface Drawing {
+  scene: Scene;
+  command: Command;
+  path: string;
+  /** Throws if what was written is wrong, given what ffmpeg said and how many frames it counted. */
+  check(finished: { frames: number; messages: string[] }): void | Promise<void>;
+  onFrames?: (frames: number) => void;
+  urgent?: boolean;
+}
+
+/** Runs a scene's command when the pool has room. */
+export async function draw(drawing: Drawing, workshop: Workshop): Promise<void> {
+  const { scene, command, path, check, onFrames, urgent } = drawing;
+  const [source, graph] = await Promise.all([playablePath(scene.source, workshop), graphText(command.graph, workshop)]);
+  const attempt = async (earlier: number) => {
+    const inputs = [{ path: source, options: [...command.decode, ...seekOptions(scene, earlier)] }];
+    const job = { inputs, graph, outputs: [{ path, options: command.encode }] };
+    await check(await runFfmpeg(job, { signal: workshop.signal, onProgress: ({ frames }) => onFrames?.(frames) }));
+  };
+  const again = (error: unknown) => {
+    const wrong = error instanceof CutlogError && error.code === 'RENDER_FAILED' && error.retry === 'no';
+    if (!wrong || seekOptions(scene).length === 0) throw error;
+    return attempt(SECOND_TRY_SECONDS);
+  };
+  await workshop.pool.run(() => attempt(0).catch(again), { urgent });
+}

@@ -1,0 +1,121 @@
+import { type Output, Ratio, type Size, type Ticks } from '#core';
+import type { Source } from '../probe/conform.js';
+import { gopsOver, type PacketIndex } from '../probe/packet-index.js';
+import { byCell, continues, firstTick, lastTick, type Piece } from './pieces.js';
+
+export type Encoding = NonNullable<Output['video']> & { size: Size };
+
+/** A source with what is known of its packets. */
+export interface Footage {
+  source: Source;
+  index: PacketIndex;
+  grid: Ticks[];
+}
+
+/** A clip that plays. Equal footage and equal looks are each one object. */
+export interface Shot {
+  footage: Footage;
+  piece: Piece;
+}
+
+/** The source ticks to decode, and how to reach them. */
+export interface Window {
+  from: Ticks;
+  to: Ticks;
+  /** The timestamp of the keyframe to start at; null for the start of the file. */
+  keyframe: number | null;
+  /** Whether each tick has exactly one frame. */
+  steady: boolean;
+  /** How many of its ticks come at or after the source's last frame. */
+  tail: Ticks;
+}
+
+/** What one process draws: pieces of one source, in the source's order. */
+export interface Scene {
+  source: Source;
+  window: Window;
+  pieces: Piece[];
+}
+
+/** Plain data, of which the encoded file is a pure function. */
+export interface Chunk extends Scene {
+  method: 'encode';
+  /** What keeps the source's own packets from serving. */
+  reason: 'steps' | 'retimed' | 'settings';
+  frames: Ticks;
+  encoding: Encoding;
+}
+
+const MAX_PIECES = 24;
+
+function windowOf({ source, index }: Footage, from: Ticks, to: Ticks): Window {
+  // Deinterlacing a frame takes the one before it.
+  const gops = gopsOver(index, source.interlaced ? from - 1 : from, to - 1);
+  const [first] = gops;
+  return {
+    from,
+    to,
+    keyframe: first && first.tick > 0 ? first.timestamp : null,
+    steady: gops.every((gop) => gop.steady),
+    tail: Math.max(0, to - index.lastTick),
+  };
+}
+
+export function sceneOf(footage: Footage, pieces: Piece[]): Scene {
+  const [from, last] = [Math.min(...pieces.map(firstTick)), Math.max(...pieces.map(lastTick))];
+  return { source: footage.source, window: windowOf(footage, from, last + 1), pieces };
+}
+
+/** Joins neighbours that continue each other, so that how a result was reached does not change its chunks. */
+function joined(shots: readonly Shot[]): Shot[] {
+  const result: Shot[] = [];
+  for (const shot of shots) {
+    const last = result.at(-1);
+    if (last?.footage === shot.footage && continues(last.piece, shot.piece)) {
+      last.piece = { ...last.piece, length: last.piece.length + shot.piece.length };
+    } else result.push({ ...shot });
+  }
+  return result;
+}
+
+interface Group {
+  footage: Footage;
+  cell: number;
+  pieces: Piece[];
+}
+
+/** A piece that went back in the source would make ffmpeg hold every frame in between. */
+function takes(group: Group, footage: Footage, cell: number, piece: Piece): boolean {
+  if (group.footage !== footage || group.cell !== cell || group.pieces.length >= MAX_PIECES) return false;
+  return group.pieces.every((earlier) => lastTick(earlier) <= firstTick(piece));
+}
+
+function reasonFor(pieces: readonly Piece[]): Chunk['reason'] {
+  if (pieces.some(({ look }) => look.filters.length > 0)) return 'steps';
+  return pieces.every(({ perTick }) => Ratio.equal(perTick, Ratio.ONE)) ? 'settings' : 'retimed';
+}
+
+/** The chunks that, end to end, are the picture. Each lies in one cell of its source's grid. */
+export function planChunks(shots: readonly Shot[], encoding: Encoding): Chunk[] {
+  const groups: Group[] = [];
+  for (const { footage, piece: whole } of joined(shots)) {
+    for (const { cell, piece } of byCell(whole, footage.grid)) {
+      const last = groups.at(-1);
+      if (last && takes(last, footage, cell, piece)) last.pieces.push(piece);
+      else groups.push({ footage, cell, pieces: [piece] });
+    }
+  }
+  return groups.map(({ footage, pieces }) => ({
+    method: 'encode',
+    reason: reasonFor(pieces),
+    ...sceneOf(footage, pieces),
+    frames: pieces.reduce((sum, { length }) => sum + length, 0),
+    encoding,
+  }));
+}
+
+/** The time scale of every chunk and of the joined file, and a frame's duration on it. */
+export function timeScaleOf(rate: Ratio): { perSecond: number; perFrame: number } {
+  const finer = Ratio.ceil([10_000, rate[0]]);
+  return { perSecond: rate[0] * finer, perFrame: rate[1] * finer };
+}

@@ -1,0 +1,131 @@
+import type { Media, Ratio, Size } from '#core';
+import type { Filter } from '../steps/filter.js';
+import type { Colour } from './colour.js';
+import type { Clock } from './timing.js';
+import { toneMapTable } from './tone-map.js';
+
+/** What `Media.conform` holds for a video. It is stored in the log, so a field keeps its meaning for good. */
+export type Conform = {
+  /** Whether ffmpeg reads a stand-in, because not every build can decode the file itself. */
+  standIn: boolean;
+  /** The track's index among all of the file's streams. */
+  stream: number;
+  /** The first frame shown, in seconds on the file's own clock. */
+  start: Ratio;
+  timeBase: Ratio;
+  /** The decoder's timestamp for that frame. */
+  origin: number;
+  /** Whether each packet says when its frame is shown. Otherwise the decoder works that out. */
+  stamped: boolean;
+  /** Whether a seek lands on a keyframe. In a broadcast stream it lands anywhere. */
+  seeksToKeyframes: boolean;
+  /** Given where ffmpeg's own choice would lose something. */
+  decoder: string | null;
+  /** The first frame's size in stored pixels, once turned upright. */
+  stored: { width: number; height: number };
+  /** The same in square pixels, before it is made even. */
+  displayed: { width: number; height: number };
+  turned: boolean;
+  interlaced: boolean;
+  transparent: boolean;
+  colour: Colour;
+};
+
+/** All that decoding a video needs to know, with nothing that names it. */
+export interface Source extends Conform, Clock {
+  sha256: string;
+  size: Size;
+  length: number;
+}
+
+export function sourceOf({ sha256, rate, length, conform }: Media): Source {
+  const known = conform as Conform;
+  return { ...known, sha256, rate, length, size: evenSize(known.displayed) };
+}
+
+export function evenSize({ width, height }: Size): Size {
+  return { width: Math.max(2, width - (width % 2)), height: Math.max(2, height - (height % 2)) };
+}
+
+/** With these flags `scale` gives the same pixels on every processor. */
+export const SCALE_FLAGS = 'bicubic+accurate_rnd+bitexact';
+
+export const pixelFormat = (name: string): Filter => ({ name: 'format', options: { pix_fmts: name } });
+
+/** Says what every frame is after `conformFilters`. It changes no pixel. */
+export const TAGS: Filter[] = [
+  { name: 'setsar', options: { sar: 1 } },
+  {
+    name: 'setparams',
+    options: { field_mode: 'prog', range: 'tv', colorspace: 'bt709', color_primaries: 'bt709', color_trc: 'bt709' },
+  },
+];
+
+/** Whether one graph can take frames of changing size: only `scale` can, and it must meet them first. */
+export function takesAnySize({ turned, interlaced }: Conform): boolean {
+  return !turned && !interlaced;
+}
+
+/** Runs before frames are chosen, because it looks at each frame's neighbours. */
+export function deinterlaceFilters({ interlaced }: Conform): Filter[] {
+  return interlaced ? [{ name: 'bwdif', options: { mode: 'send_frame' } }] : [];
+}
+
+/** Scales a frame to the largest size inside `frame` at which it looks right, given that `shape` fills it. */
+function scaleInto(frame: Size, shape: Size, colours: Filter['options'] = {}): Filter {
+  const wideness = `(iw*${shape.height}/(ih*${shape.width}))`;
+  const w = `round(${frame.width}*min(1,${wideness}))`;
+  const h = `round(${frame.height}*min(1,1/${wideness}))`;
+  return { name: 'scale', options: { w, h, eval: 'frame', flags: SCALE_FLAGS, ...colours } };
+}
+
+function centreOn({ width, height }: Size): Filter {
+  const [w, h] = [width + (width % 2), height + (height % 2)];
+  return { name: 'pad', options: { w, h, x: 'floor((ow-iw)/2)', y: 'floor((oh-ih)/2)', eval: 'frame' } };
+}
+
+/** Puts a conformed frame of another size in the middle of `frame`. */
+export function fitFilters(frame: Size): Filter[] {
+  return [scaleInto(frame, frame), centreOn(frame)];
+}
+
+const TO_BT709 = { out_color_matrix: 'bt709', out_range: 'tv' };
+
+function from({ matrix, range }: Colour): Filter['options'] {
+  return matrix === 'rgb' ? {} : { in_color_matrix: matrix, in_range: range };
+}
+
+/** `premultiply` flattens on black, so on the negative it flattens on white. */
+const ON_WHITE: Filter[] = [{ name: 'negate' }, { name: 'premultiply', options: { inplace: 1 } }, { name: 'negate' }];
+
+function toneMapFilters(colour: Colour): Filter[] {
+  if (colour.transfer === 'sdr' && colour.gamut === 'bt709') return [];
+  const file = { content: toneMapTable(colour), extension: 'cube' };
+  return [pixelFormat('gbrp10le'), { name: 'lut3d', options: { file, interp: 'tetrahedral' } }];
+}
+
+function scaleAndColour({ colour, transparent, displayed, stored }: Conform): Filter[] {
+  const inRgb = [...(transparent ? [pixelFormat('gbrap'), ...ON_WHITE] : []), ...toneMapFilters(colour)];
+  if (inRgb.length > 0) {
+    const back = { name: 'scale', options: { flags: SCALE_FLAGS, ...TO_BT709 } };
+    return [scaleInto(displayed, stored, from(colour)), ...inRgb, back];
+  }
+  // Asked for nothing, `scale` hands an ordinary frame on untouched.
+  const ordinary = colour.matrix === 'bt709' && colour.range === 'tv';
+  return [scaleInto(displayed, stored, ordinary ? {} : { ...from(colour), ...TO_BT709 })];
+}
+
+/** Turns decoded frames into what steps receive: 8-bit limited-range BT.709 4:2:0 in square pixels, at one size. */
+export function conformFilters(source: Source): Filter[] {
+  const { displayed, size } = source;
+  const odd = displayed.width > size.width || displayed.height > size.height;
+  return [
+    ...scaleAndColour(source),
+    pixelFormat('yuv420p'),
+    ...TAGS,
+    centreOn(displayed),
+    ...(odd ? [{ name: 'crop', options: { w: size.width, h: size.height, x: 0, y: 0 } }] : []),
+    // HDR metadata and captions would otherwise reach the encoder.
+    { name: 'sidedata', options: { mode: 'delete' } },
+  ];
+}

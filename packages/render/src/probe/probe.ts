@@ -1,0 +1,42 @@
+import type { Probed, ProbeRequest } from '../renderer.js';
+import { chooseSound, probeSound } from '../sound/probe.js';
+import { probeStill } from '../stills/probe.js';
+import type { Workshop } from '../workshop.js';
+import { readSignature } from './signature.js';
+import { playablePath } from './stand-in.js';
+import { readContents } from './streams.js';
+import { leftOut, pictureTrack } from './tracks.js';
+import { unreadable } from './unreadable.js';
+import { probeVideo } from './video.js';
+
+const ONE_FILE = 'Give one whole video, sound or image file';
+
+async function probeTracks(request: ProbeRequest, standIn: boolean, workshop: Workshop): Promise<Probed> {
+  const { sha256, name } = request;
+  const path = await playablePath({ sha256, standIn }, workshop);
+  const contents = await readContents(path, { name, signal: workshop.signal });
+  const track = pictureTrack(contents);
+  if (!track) {
+    const { media, warnings } = await probeSound(contents, request, workshop);
+    return { media, warnings: [...warnings, ...leftOut(contents, media.sound?.track)] };
+  }
+  const { media, warnings } = await probeVideo({ path, standIn, contents, track }, request, workshop);
+  if (media.format === 'gif' && media.length === 1) return probeStill(request, workshop);
+  const sound = await chooseSound(contents, request, workshop);
+  return { media: { ...media, sound }, warnings: [...warnings, ...leftOut(contents, sound?.track)] };
+}
+
+/** Finds out what a stored file is by its content, whatever its name says. */
+export async function probe(request: ProbeRequest, workshop: Workshop): Promise<Probed> {
+  const signature = await readSignature(workshop.sourcePath(request.sha256));
+  switch (signature) {
+    case 'empty':
+      throw unreadable(request.name, 'is empty', 'Copy or download it again');
+    case 'script':
+      throw unreadable(request.name, 'is a playlist or a script, which names other files', ONE_FILE);
+    case 'still':
+      return probeStill(request, workshop);
+    default:
+      return probeTracks(request, signature === 'animated-webp', workshop);
+  }
+}

@@ -1,0 +1,50 @@
+import { Ratio } from '#core';
+
+const WHOLE = [1, 2, 5, 6, 8, 10, 12, 15, 20, 24, 25, 30, 48, 50, 60, 90, 100, 120, 240];
+const NTSC = [24, 30, 48, 60, 120, 240];
+const USUAL: Ratio[] = [...WHOLE.map((rate) => Ratio.of(rate)), ...NTSC.map((rate) => Ratio.of(rate * 1000, 1001))];
+const FOR_IRREGULAR = [10, 15, 24, 30];
+const FASTEST_IRREGULAR = 60;
+const FASTEST = 240;
+/** How far from its place a frame of a constant-rate file may lie, in frames. Clocks in milliseconds need some. */
+const JITTER = 0.25;
+
+/** Whether every frame lies on the grid of this rate, and the grid is not needlessly fine. */
+function liesOn(rate: Ratio, times: Float64Array, unit: number): boolean {
+  const perUnit = Ratio.toNumber(rate) * unit;
+  const first = times[0] ?? 0;
+  let [previous, adjacent] = [-1, 0];
+  for (const time of times) {
+    const place = (time - first) * perUnit;
+    const tick = Math.round(place);
+    if (tick === previous || Math.abs(place - tick) > JITTER) return false;
+    if (tick === previous + 1) adjacent++;
+    previous = tick;
+  }
+  return adjacent > times.length / 4 && (adjacent > 1 || times.length === 1);
+}
+
+/** Frames per second in the file's busier stretches, so that pauses do not cost those their frames. */
+function busyRate(times: Float64Array, unit: number): number {
+  const gaps = times
+    .subarray(1)
+    .map((time, before) => time - (times[before] ?? time))
+    .filter((gap) => gap > 0)
+    .sort();
+  const short = gaps[Math.floor(gaps.length / 4)];
+  if (short === undefined) return 30;
+  const alike = gaps.filter((gap) => Math.abs(gap - short) <= short / 4);
+  return alike.length / (alike.reduce((sum, gap) => sum + gap) * unit);
+}
+
+/** The constant rate to show these frames at. `times` are in order, in units of `timeBase`. */
+export function constantRate(times: Float64Array, timeBase: Ratio, stated: Ratio | undefined): Ratio {
+  const unit = Ratio.toNumber(timeBase);
+  const measured = busyRate(times, unit);
+  const error = (rate: Ratio) => Math.abs(Ratio.toNumber(rate) / measured - 1);
+  const near = USUAL.filter((rate) => error(rate) < 0.02).sort((a, b) => error(a) - error(b));
+  const claimed = stated && Ratio.toNumber(stated) <= FASTEST ? [stated] : [];
+  const usual = claimed.filter((rate) => USUAL.some((other) => Ratio.equal(rate, other)));
+  const exact = [...usual, ...near, ...claimed].find((rate) => liesOn(rate, times, unit));
+  return exact ?? near[0] ?? Ratio.of(FOR_IRREGULAR.find((rate) => rate >= measured) ?? FASTEST_IRREGULAR);
+}

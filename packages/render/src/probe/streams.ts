@@ -1,0 +1,62 @@
+import { Ratio } from '#core';
+import { type FfprobeOptions, ffprobeJson } from '../ffmpeg/ffprobe.js';
+
+/** What ffprobe says of a frame, and of a track as a whole. */
+export interface Appearance {
+  width?: number;
+  height?: number;
+  pix_fmt?: string;
+  sample_aspect_ratio?: string;
+  color_range?: string;
+  color_space?: string;
+  color_transfer?: string;
+  color_primaries?: string;
+}
+
+export interface Stream extends Appearance {
+  index: number;
+  codec_type?: string;
+  codec_name?: string;
+  codec_tag_string?: string;
+  field_order?: string;
+  time_base?: string;
+  r_frame_rate?: string;
+  duration?: string;
+  nb_frames?: string;
+  disposition?: Record<string, number>;
+  tags?: Record<string, string>;
+  side_data_list?: { rotation?: number }[];
+}
+
+export interface Frame extends Appearance {
+  best_effort_timestamp?: number;
+  interlaced_frame?: number;
+}
+
+export interface Contents {
+  format: { format_name: string; tags?: Record<string, string> };
+  streams: Stream[];
+  chapters: unknown[];
+}
+
+export function readContents(path: string, how: FfprobeOptions): Promise<Contents> {
+  return ffprobeJson<Contents>(path, ['-show_format', '-show_streams', '-show_chapters'], how);
+}
+
+/** The first frame that comes of decoding a track's first `packets` packets. */
+export async function readFirstFrame(path: string, stream: number, packets: number, signal?: AbortSignal) {
+  const options = ['-select_streams', `${stream}`, '-read_intervals', `%+#${packets}`, '-show_frames'];
+  const { frames } = await ffprobeJson<{ frames?: Frame[] }>(path, options, { signal });
+  return frames?.[0];
+}
+
+/** `30000/1001` or `4:3`. ffprobe writes a zero for what it does not know. */
+export function ratioIn(text: string | undefined): Ratio | undefined {
+  const [above = 0, below = 0] = (text ?? '').split(/[/:]/).map(Number);
+  return above > 0 && below > 0 ? Ratio.of(above, below) : undefined;
+}
+
+/** Containers differ in the case of their tags. */
+export function tagOf({ tags = {} }: Pick<Stream, 'tags'>, name: string): string | undefined {
+  return Object.entries(tags).find(([key]) => key.toLowerCase() === name)?.[1];
+}

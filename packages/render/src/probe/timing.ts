@@ -1,0 +1,38 @@
+import { Ratio, type Ticks } from '#core';
+import { constantRate } from './rate.js';
+
+/** How a track's timestamps become ticks. */
+export interface Clock {
+  rate: Ratio;
+  timeBase: Ratio;
+  /** The timestamp that the decoder gives the first frame shown. */
+  origin: number;
+}
+
+/** The tick that a timestamp rounds to. Each tick shows the last frame that rounds to it or less. */
+export function tickOf(timestamp: number, { rate, timeBase, origin }: Clock): Ticks {
+  const [ticks, units] = [rate[0] * timeBase[0], rate[1] * timeBase[1]];
+  const scaled = 2 * (timestamp - origin) * ticks + units;
+  if (Number.isSafeInteger(scaled)) return Ratio.floor([scaled, 2 * units]);
+  return Ratio.round(Ratio.mul(Ratio.of(timestamp - origin), Ratio.of(ticks, units)));
+}
+
+/** The earliest timestamp that rounds to a tick. */
+export function firstTimestampOf(tick: Ticks, { rate, timeBase, origin }: Clock): number {
+  return origin + Ratio.ceil(Ratio.div([2 * tick - 1, 2], Ratio.mul(rate, timeBase)));
+}
+
+/** The rate and length of frames whose timestamps, in order, are `times`. */
+export function timingOf(
+  times: Float64Array,
+  lastDuration: number,
+  timeBase: Ratio,
+  statedRate: Ratio | undefined,
+): { rate: Ratio; length: Ticks } {
+  const rate = constantRate(times, timeBase, statedRate);
+  const clock = { rate, timeBase, origin: times[0] ?? 0 };
+  const last = times.at(-1) ?? 0;
+  // Jitter in the last frame's time must not add a tick, so its duration is rounded by itself.
+  const held = tickOf(clock.origin + lastDuration, clock);
+  return { rate, length: tickOf(last, clock) + Math.max(1, held) };
+}

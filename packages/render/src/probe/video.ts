@@ -1,0 +1,129 @@
+import { checkLimit, type Media, Ratio, type Size } from '#core';
+import type { ProbeRequest } from '../renderer.js';
+import type { Workshop } from '../workshop.js';
+import { colourOf } from './colour.js';
+import { type Conform, evenSize, sourceOf } from './conform.js';
+import { packetIndex } from './packet-index.js';
+import { type Packets, readPackets } from './packets.js';
+import { type Contents, type Frame, ratioIn, readFirstFrame, type Stream, tagOf } from './streams.js';
+import { timingOf } from './timing.js';
+import { formatOf } from './tracks.js';
+import { unreadable } from './unreadable.js';
+
+/** A file that ffprobe has opened, and the track to show. */
+export interface Opened {
+  path: string;
+  standIn: boolean;
+  contents: Contents;
+  track: Stream;
+}
+
+/** Pixels this close to square are a rounding in an earlier resize, and are not worth scaling for. */
+const NEARLY_SQUARE = 0.005;
+const BROADCAST = /^mpeg(ts)?$/;
+/** A file is cut off if it states this many seconds more than it holds. */
+const MISSING_SECONDS = 0.25;
+const ALPHA_DECODERS: Record<string, string> = { vp8: 'libvpx', vp9: 'libvpx-vp9' };
+
+function statedSeconds(track: Stream): number {
+  const clock = tagOf(track, 'duration')?.split(':');
+  return clock ? clock.reduce((seconds, part) => seconds * 60 + Number(part), 0) : Number(track.duration);
+}
+
+function isCutOff({ times, lastDuration }: Packets, track: Stream, timeBase: Ratio): boolean {
+  const end = (times.at(-1) ?? 0) + lastDuration - Math.min(0, times[0] ?? 0);
+  return statedSeconds(track) - end * Ratio.toNumber(timeBase) > MISSING_SECONDS;
+}
+
+/** The frames up to the first that may be missing or half there. */
+function whole(packets: Packets): Packets {
+  return { ...packets, times: packets.times.filter((time) => time < packets.lastDecoded), lastDuration: 0 };
+}
+
+function geometryOf(track: Stream, frame: Frame): Pick<Conform, 'stored' | 'displayed' | 'turned'> {
+  const { width = 0, height = 0 } = frame;
+  const stated = ratioIn(track.sample_aspect_ratio) ?? ratioIn(frame.sample_aspect_ratio) ?? Ratio.ONE;
+  const aspect = Math.abs(Ratio.toNumber(stated) - 1) < NEARLY_SQUARE ? Ratio.ONE : stated;
+  const rotation = track.side_data_list?.find((data) => data.rotation !== undefined)?.rotation;
+  const sideways = Math.abs(Math.round(rotation ?? 0)) % 180 === 90;
+  const upright = (size: Size) => (sideways ? { width: size.height, height: size.width } : size);
+  return {
+    stored: upright({ width, height }),
+    displayed: upright({ width: Ratio.round(Ratio.mul([width, 1], aspect)), height }),
+    turned: Boolean(rotation),
+  };
+}
+
+function conformOf({ standIn, contents, track }: Opened, packets: Packets, frame: Frame, timeBase: Ratio): Conform {
+  const [earliest = 0] = packets.times;
+  const origin = frame.best_effort_timestamp ?? earliest;
+  const geometry = geometryOf(track, frame);
+  const decoder = tagOf(track, 'alpha_mode') === '1' ? ALPHA_DECODERS[track.codec_name ?? ''] : undefined;
+  return {
+    ...geometry,
+    standIn,
+    stream: track.index,
+    start: Ratio.mul([packets.stamped ? origin : earliest, 1], timeBase),
+    timeBase,
+    origin,
+    stamped: packets.stamped,
+    seeksToKeyframes: !BROADCAST.test(contents.format.format_name),
+    decoder: decoder ?? null,
+    interlaced: frame.interlaced_frame === 1,
+    transparent: decoder !== undefined || /^(yuva|ya|gbrap|pal8)|rgba|bgra|argb|abgr/.test(frame.pix_fmt ?? ''),
+    colour: colourOf({ ...track, ...frame }, geometry.stored),
+  };
+}
+
+function checkLimits(name: string, { width, height }: Size, seconds: number): void {
+  checkLimit('videoSide', Math.max(width, height), name);
+  checkLimit('videoPixels', width * height, name);
+  checkLimit('duration', seconds, name);
+}
+
+async function firstFrameOf({ path, track }: Opened, packets: Packets, { name, signal }: ProbeRequest) {
+  if (packets.times.length === 0) throw unreadable(name, 'holds no whole frame', 'Copy or record the file again');
+  if (!packets.ordered) {
+    const hint = 'Give it one clock with `ffmpeg -i FILE -c copy fixed.mp4`, and import that';
+    throw unreadable(name, 'has timestamps that are missing or run backwards', hint);
+  }
+  const frame = await readFirstFrame(path, track.index, packets.lead, signal);
+  if (frame) return frame;
+  const codec = track.codec_name ?? track.codec_tag_string;
+  const hint = 'Convert it to H.264, or set CUTLOG_FFMPEG and CUTLOG_FFPROBE to a build that decodes it';
+  throw unreadable(name, `holds ${codec} video that this ffmpeg cannot decode`, hint);
+}
+
+/** Finds out how to show a track at one size and rate, and indexes it. The sound is left for the caller. */
+export async function probeVideo(opened: Opened, request: ProbeRequest, workshop: Workshop) {
+  const { path, contents, track } = opened;
+  const { sha256, name } = request;
+  checkLimits(name, { width: track.width ?? 0, height: track.height ?? 0 }, 0);
+  const timeBase = ratioIn(track.time_base) ?? Ratio.ONE;
+  const read = await readPackets(path, track.index, workshop.signal);
+  const cutOff = isCutOff(read, track, timeBase);
+  const packets = cutOff ? whole(read) : read;
+  const conform = conformOf(opened, packets, await firstFrameOf(opened, packets, request), timeBase);
+
+  const times = packets.times.filter((time) => !packets.stamped || time >= conform.origin);
+  const { rate, length } = timingOf(times, packets.lastDuration, timeBase, ratioIn(track.r_frame_rate));
+  const seconds = length / Ratio.toNumber(rate);
+  const { displayed } = conform;
+  checkLimits(name, displayed, seconds);
+  const size = evenSize(displayed);
+  const format = opened.standIn ? 'webp' : formatOf(contents, track);
+  const hasAlpha = conform.transparent;
+  const media: Media = { sha256, name, kind: 'video', format, rate, length, size, hasAlpha, sound: null, conform };
+  await packetIndex(sourceOf(media), workshop, read);
+
+  const warnings: string[] = [];
+  if (cutOff) warnings.push(`${name} is cut off; the ${seconds.toFixed(2)} s that play were imported`);
+  if (size.width !== displayed.width || size.height !== displayed.height) {
+    const [from, to] = [displayed, size].map(({ width, height }) => `${width}x${height}`);
+    warnings.push(`${from} was made ${to}, because video needs an even width and height`);
+  }
+  if (conform.colour.transfer !== 'sdr') {
+    warnings.push(`HDR (${conform.colour.transfer.toUpperCase()}) is tone-mapped to BT.709`);
+  }
+  return { media, warnings };
+}

@@ -1,0 +1,159 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import sharp from 'sharp';
+import { describe, expect, test } from 'vitest';
+import {
+  distance,
+  ffmpeg,
+  frameNumbers,
+  framePixels,
+  framesShown,
+  markedVideo,
+  pixelsOf,
+  probe,
+  tempPath,
+} from '../../../fixtures/index.mjs';
+import { cut, edit, studio } from './studio.js';
+
+const { open, render, frame } = studio();
+const clip = (options) => markedVideo({ sound: false, frames: 90, ...options });
+
+async function converted(name, ...args) {
+  const path = tempPath(name);
+  await ffmpeg([...args, path]);
+  return path;
+}
+
+function written(name, content) {
+  const path = tempPath(name);
+  writeFileSync(path, content);
+  return path;
+}
+
+describe('timing', () => {
+  test.each([
+    ['an open GOP', { name: 'open.mkv', args: ['-x264-params', 'open-gop=1'] }],
+    ['a late start in MPEG-TS', { name: 'late.ts', args: ['-output_ts_offset', 100] }],
+    ['no stated duration', { name: 'live.webm', args: ['-live', 1] }],
+    ['no presentation times', { name: 'old.avi' }],
+    ['interlacing', { name: 'fields.mkv', args: ['-flags', '+ildct+ilme'], filter: 'setfield=tff' }],
+  ])('seeks exactly with %s', async (_, options) => {
+    const { timeline } = await open(await clip(options));
+    expect(await framesShown(await render(edit(timeline, cut([2, 61]))))).toEqual([
+      [0, 2],
+      [61, 90],
+    ]);
+  });
+
+  test('a variable rate holds each frame until the next', async () => {
+    const { timeline } = await open(await clip({ frames: 71, filter: "select='lt(n,50)+not(mod(n,7))'" }));
+    const held = Array.from({ length: 13 }, (_, n) => 58 + n - ((58 + n) % 7));
+    expect(await frameNumbers(await render(edit(timeline, cut([0, 58]))))).toEqual(held);
+  });
+
+  test('an edit list hides frames', async () => {
+    const { timeline } = await open(await converted('edit.mp4', '-ss', 0.7, '-i', await clip(), '-c', 'copy'));
+    expect(await framesShown(await render(timeline))).toEqual([[21, 90]]);
+  });
+
+  test('a cut-off file gives the part that plays', async () => {
+    const whole = readFileSync(await clip({ args: ['-movflags', '+faststart'] }));
+    const { timeline, media, warnings } = await open(written('cut.mp4', whole.subarray(0, whole.length / 2)));
+    expect(warnings).toEqual([expect.stringContaining('cut off')]);
+    expect(media.length).toBeGreaterThan(30);
+    expect(await framesShown(await render(timeline))).toEqual([[0, media.length]]);
+  });
+
+  test.each(['gif', 'webp'])('an animated %s keeps every frame and its timing', async (format) => {
+    const pages = Buffer.concat([0, 128, 255].map((grey) => Buffer.alloc(16 * 16 * 3, grey)));
+    const image = sharp(pages, { raw: { width: 16, height: 48, channels: 3, pageHeight: 16 } });
+    const bytes = await image.toFormat(format, { delay: [100, 100, 300] }).toBuffer();
+    const { timeline, media } = await open(written('animation', bytes));
+    expect(media).toMatchObject({ kind: 'video', format, rate: [10, 1], length: 5 });
+    const { stdout } = await ffmpeg([
+      '-i',
+      (await render(timeline)).path,
+      '-s',
+      '1x1',
+      '-pix_fmt',
+      'gray',
+      '-f',
+      'rawvideo',
+      '-',
+    ]);
+    expect([...stdout].map((grey) => Math.round(grey / 128))).toEqual([0, 1, 2, 2, 2]);
+  });
+});
+
+describe('shape', () => {
+  test('rotation is applied once', async () => {
+    const bytes = readFileSync(await clip({ frames: 3, filter: 'transpose=cclock' }));
+    const quarterTurn = [0, 0x10000, 0, -0x10000, 0];
+    for (const [n, value] of quarterTurn.entries()) bytes.writeInt32BE(value, bytes.lastIndexOf('tkhd') + 44 + 4 * n);
+    const { timeline, media } = await open(written('phone.mp4', bytes));
+    expect(media.size).toEqual({ width: 128, height: 72 });
+    expect(await framesShown(await render(timeline))).toEqual([[0, 3]]);
+  });
+
+  test('pixels are made square and sides even', async () => {
+    const { timeline, warnings } = await open(
+      await clip({ name: 'odd.webm', frames: 3, filter: 'scale=64:71,setsar=2' }),
+    );
+    expect(warnings).toEqual([expect.stringContaining('128x71 was made 128x70')]);
+    expect((await probe(await render(timeline))).video).toMatchObject({ width: 128, height: 70 });
+  });
+
+  test('a frame of another size is fitted to the first', async () => {
+    const first = await clip({ name: 'a.ts', frames: 10, args: ['-bf', 0] });
+    const second = await clip({
+      name: 'b.ts',
+      frames: 20,
+      width: 256,
+      height: 144,
+      filter: 'trim=start_frame=10',
+      args: ['-bf', 0],
+    });
+    const { timeline } = await open(written('both.ts', Buffer.concat([readFileSync(first), readFileSync(second)])));
+    expect(await framesShown(await render(timeline))).toEqual([[0, 20]]);
+  });
+});
+
+describe('colour', () => {
+  const orange = [200, 100, 50];
+  const flat = (name, filter, ...args) =>
+    converted(name, '-filter_complex', `color=0xc86432:s=64x64:d=0.1,format=rgb24,${filter}`, ...args);
+
+  test.each([
+    ['full-range BT.601', 'scale=out_color_matrix=bt601:out_range=pc,format=yuvj420p', ['-colorspace', 'bt470bg']],
+    ['untagged standard definition', 'scale=out_color_matrix=bt601,format=yuv420p,setparams=colorspace=unknown', []],
+  ])('%s keeps its colours', async (_, filter, args) => {
+    const { timeline } = await open(await flat('flat.mp4', filter, ...args));
+    expect(distance((await framePixels(await render(timeline))).rgb(32, 32), orange)).toBeLessThan(5);
+  });
+
+  test.each([
+    ['smpte2084', 130],
+    ['arib-std-b67', 161],
+  ])('100 nits of %s is a light grey in BT.709', async (transfer, signal) => {
+    const tags = `setparams=range=tv:colorspace=bt2020nc:color_primaries=bt2020:color_trc=${transfer}`;
+    const grey = `lutrgb=${signal}:${signal}:${signal},format=yuv420p10le,${tags}`;
+    const rendered = await render((await open(await flat('hdr.mkv', grey, '-c:v', 'ffv1'))).timeline);
+    expect((await probe(rendered)).video).toMatchObject({ pix_fmt: 'yuv420p', color_transfer: 'bt709' });
+    expect(distance((await framePixels(rendered)).rgb(32, 32), [190, 190, 190])).toBeLessThan(8);
+  });
+
+  test('transparent WebM is flattened on white', async () => {
+    const { timeline } = await open(await flat('alpha.webm', 'format=rgba,pad=128:64:color=black@0,format=yuva420p'));
+    const { rgb } = await pixelsOf(await frame(timeline, 0));
+    expect(distance([...rgb(20, 32), ...rgb(100, 32)], [...orange, 255, 255, 255])).toBeLessThan(6);
+  });
+});
+
+test.each([
+  ['empty.mp4', '', 'is empty'],
+  ['notes.mp4', 'Some notes\n'.repeat(50), 'notes.mp4'],
+  ['script.mp4', 'ffconcat version 1.0\nfile other.mp4\n', 'names other files'],
+  ['list.m3u8', '#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nother.ts\n', 'names other files'],
+])('%s is unreadable', async (name, content, cause) => {
+  const refusal = { code: 'UNREADABLE_MEDIA', message: expect.stringContaining(cause) };
+  await expect(open(written(name, content))).rejects.toMatchObject(refusal);
+});
