@@ -11,3 +11,4 @@ export type {
   RenderStats,
 } from './renderer.js';
 export type { FileArgument, Filter, PictureContext, SoundContext, StepFilter } from './steps/filter.js';
+export { decodeText } from './text/decode-text.js';

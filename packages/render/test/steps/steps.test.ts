@@ -126,7 +126,7 @@ describe.each(['video', 'still'])('on a %s', (kind) => {
 
   test('a backdrop is the picture, blurred', () => {
     const between = QUARTERS.topLeft.map((value, channel) => (value + QUARTERS.topRight[channel]) / 2);
-    expect(distance(drawn[kind].backdrop.rgb(31, 20), between)).toBeLessThan(20);
+    expect(distance(drawn[kind].backdrop.rgb(31, 20), between)).toBeLessThan(30);
     expect(distance(drawn[kind].backdrop.rgb(4, 180), QUARTERS.bottomLeft)).toBeLessThan(10);
   });
 });

@@ -1,0 +1,70 @@
+// `npm run check-install [-- tarball | git]`: installs the package in an empty folder and runs the main job there,
+// from TypeScript and from the command line. The git URL gives the last commit, and the tarball the working tree.
+import assert from 'node:assert/strict';
+import { copyFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { framePixels, framesShown, markedStill, markedVideo, pixelsOf, tempFolder } from '../fixtures/index.mjs';
+import { capture, inRoot, npm, ROOT, run } from './commands.mjs';
+
+const SOURCES = {
+  tarball() {
+    const folder = tempFolder();
+    npm(['pack', '--pack-destination', folder], { stdio: 'pipe' });
+    return join(folder, readdirSync(folder)[0]);
+  },
+  git: () => `git+${pathToFileURL(ROOT).href.replace(/\/$/, '')}`,
+};
+
+function install(source, cwd) {
+  writeFileSync(join(cwd, 'package.json'), '{ "private": true }\n');
+  npm(['install', '--no-audit', '--no-fund', source, '@types/node@20'], { cwd });
+}
+
+async function assertShape(path, expected) {
+  const { width, height } = await framePixels(path);
+  assert.ok(Math.abs(width - height * expected) <= 2, `${path} is ${width}x${height}`);
+}
+
+async function checkSdk(cwd) {
+  copyFileSync(inRoot('scripts/main-job.mts'), join(cwd, 'main-job.mts'));
+  const compilerOptions = { strict: true, module: 'nodenext', target: 'es2023', types: ['node'] };
+  writeFileSync(join(cwd, 'tsconfig.json'), JSON.stringify({ compilerOptions }));
+  run(process.execPath, [inRoot('node_modules/typescript/bin/tsc'), '-p', '.'], { cwd });
+  run(process.execPath, ['main-job.mjs'], { cwd });
+  await assertShape(join(cwd, 'short.mp4'), 9 / 16);
+}
+
+async function checkCommandLine(cwd) {
+  const bin = join(cwd, 'node_modules/.bin/cutlog');
+  const cutlog = (line) => JSON.parse(capture(bin, [...line.split(' '), '--json'], { cwd }));
+  cutlog('import talk.mp4');
+  const trimmed = cutlog('trim --start 0:05 --end 0:25');
+  cutlog('grade --saturation 1.2');
+  cutlog('fork vertical --from main~1');
+  cutlog('crop --aspect 9:16 --branch vertical');
+  cutlog(`revert-to ${trimmed.id}`);
+  assert.deepEqual(cutlog('diff main vertical').changed, ['picture']);
+  cutlog('export vertical.mp4 --ref vertical');
+  cutlog('export main.mp4');
+  await assertShape(join(cwd, 'vertical.mp4'), 9 / 16);
+  assert.deepEqual(await framesShown(join(cwd, 'main.mp4')), [[150, 750]]);
+
+  await markedStill({ path: join(cwd, 'photo.jpg'), width: 64, height: 48 });
+  cutlog('import photo.jpg --branch photo');
+  cutlog('crop --aspect 1:1 --branch photo');
+  cutlog('export photo.webp --ref photo');
+  assert.equal((await pixelsOf(join(cwd, 'photo.webp'))).width, 48);
+}
+
+const chosen = process.argv.slice(2);
+for (const name of chosen.length > 0 ? chosen : Object.keys(SOURCES)) {
+  assert.ok(Object.hasOwn(SOURCES, name), `Expected tarball or git, received ${name}`);
+  console.log(`Installing from the ${name} source`);
+  const folder = tempFolder();
+  install(SOURCES[name](), folder);
+  await markedVideo({ path: join(folder, 'talk.mp4'), seconds: 30 });
+  await checkSdk(folder);
+  await checkCommandLine(folder);
+  console.log(`The main job runs from the ${name} source`);
+}

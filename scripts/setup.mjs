@@ -1,0 +1,84 @@
+// Readies a checkout on a machine that has only Node. It says what it installs, and is silent when all is there.
+import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { capture, inRoot, npm, run, works } from './commands.mjs';
+
+const say = (text) => console.error(`setup: ${text}`);
+const packagesIn = (lock) => JSON.parse(readFileSync(lock, 'utf8')).packages;
+
+function installPackages() {
+  const record = inRoot('node_modules/.package-lock.json');
+  const installed = existsSync(record) ? packagesIn(record) : undefined;
+  const isMet = ([path, { version, optional }]) => path === '' || optional || installed[path]?.version === version;
+  if (installed && Object.entries(packagesIn(inRoot('package-lock.json'))).every(isMet)) return;
+  say('installing packages; SQLite takes a few minutes where it has to be compiled');
+  npm([installed ? 'install' : 'ci', '--include=dev', '--no-audit', '--no-fund']);
+}
+
+function build() {
+  const turbo = inRoot('node_modules/turbo/bin/turbo');
+  capture(process.execPath, [turbo, 'run', 'build'], { env: { TURBO_TELEMETRY_DISABLED: '1' } });
+}
+
+const TOOLS = { ffmpeg: 'CUTLOG_FFMPEG', ffprobe: 'CUTLOG_FFPROBE' };
+const hasTool = (tool) => works(process.env[TOOLS[tool]] || tool, ['-version']);
+const isRoot = process.getuid?.() === 0;
+
+function withApt() {
+  const apt = (...args) => {
+    const command = ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-o', 'DPkg::Lock::Timeout=120', ...args];
+    run(isRoot ? command.shift() : 'sudo', command);
+  };
+  // One unreachable source fails an update, while the others still serve.
+  attempt(() => apt('update', '-qq'));
+  apt('install', '-y', '-qq', '--no-install-recommends', 'ffmpeg');
+}
+
+/** Installs inside the checkout, and links the programs to where npm's scripts and `npx` look first. */
+function withMicromamba() {
+  const prefix = inRoot('.tools/ffmpeg');
+  if (!existsSync(`${prefix}/bin/ffmpeg`)) {
+    run('micromamba', ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', 'ffmpeg']);
+  }
+  for (const tool of Object.keys(TOOLS)) {
+    rmSync(inRoot('node_modules/.bin', tool), { force: true });
+    symlinkSync(`${prefix}/bin/${tool}`, inRoot('node_modules/.bin', tool));
+  }
+}
+
+const maySudo = () => works('sudo', process.stdin.isTTY ? ['--version'] : ['-n', 'true']);
+const INSTALLERS = [
+  { name: 'apt', usable: () => works('apt-get', ['--version']) && (isRoot || maySudo()), install: withApt },
+  { name: 'Homebrew', usable: () => works('brew', ['--version']), install: () => run('brew', ['install', 'ffmpeg']) },
+  { name: 'micromamba', usable: () => works('micromamba', ['--version']), install: withMicromamba },
+];
+
+function attempt(action) {
+  try {
+    action();
+    return true;
+  } catch (error) {
+    say(error.message);
+    return false;
+  }
+}
+
+function installFfmpeg() {
+  const missing = Object.keys(TOOLS).filter((tool) => !hasTool(tool));
+  if (missing.length === 0) return;
+  const named = missing.map((tool) => TOOLS[tool]).find((variable) => process.env[variable]);
+  if (named) throw new Error(`${named} names ${process.env[named]}, which does not run; correct it or unset it`);
+  for (const { name, usable, install } of INSTALLERS) {
+    if (!usable()) continue;
+    say(`${missing[0]} is missing; installing ffmpeg with ${name}`);
+    if (attempt(install)) return;
+  }
+  throw new Error('install ffmpeg 5.1 or later (https://ffmpeg.org/download.html), then run this again');
+}
+
+const ready = attempt(() => {
+  if (Number.parseInt(process.versions.node, 10) < 20) throw new Error(`Node 20 is needed, found ${process.version}`);
+  installPackages();
+  build();
+  installFfmpeg();
+});
+if (!ready) process.exitCode = 1;
