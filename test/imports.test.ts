@@ -19,7 +19,7 @@ const MAY_IMPORT = {
 };
 
 const STATEMENT = /^(?:import|export) (type )?(?:[^'";=]*? from )?'([^']+)'/gm;
-const CALL = /\b(?:import|require)\('([^']+)'\)/g;
+const CALL = /(?<![.\w])(?:import|require)\('([^']+)'\)/g;
 
 function importsIn(text) {
   return [

@@ -68,7 +68,7 @@ export async function encodeStill(
     const message = `transcode.maxBytes is ${maxBytes}, but as ${format} at the lowest quality this needs ${smallest}`;
     throw new CutlogError('LIMIT_EXCEEDED', message, {
       hint: 'Raise `maxBytes`, `resize` the picture, or use webp or avif',
-      details: { maxBytes, smallest },
+      details: { limit: 'maxBytes', most: maxBytes, value: smallest },
     });
   }
   for (let [fits, tooLarge] = [floor, quality + 1]; tooLarge - fits > 1; ) {
