@@ -1,6 +1,55 @@
+export { type Change, compare } from './diff/change.js';
+export { BUILT_IN_EDITS } from './edits/built-in/index.js';
+export { checkUserEdit, EditCatalogue, type EditRequest, inBatch } from './edits/catalogue.js';
+export { defineEdit, type Edit } from './edits/define.js';
+export type { Parent, Surroundings } from './edits/parent.js';
+export { emptyBranch, resolveEdit, storedParams } from './edits/resolve.js';
 export { aborted, CutlogError, type ErrorCode, type Retry, throwIfAborted } from './errors.js';
+export { type Cube, type CubeTable, parseCube, type Rgb } from './formats/cube.js';
+export { type BranchState, evolve, movesBranch } from './history/branch.js';
+export { refName, splitRef } from './history/names.js';
+export {
+  type Action,
+  type ActionEffect,
+  type ActionRecord,
+  type EditEffect,
+  type EditRecord,
+  hashesIn,
+  type LogRecord,
+  type NoteRecord,
+  type PointerEffect,
+  type PointerRecord,
+  type Status,
+  startsAnew,
+  stateOf,
+  type Tier,
+  type Unsealed,
+  type Why,
+  type Without,
+  why,
+} from './history/record.js';
 export { canonical, isObject, type Json, type JsonObject } from './json.js';
+export { checkLimit, LIMITS } from './limits.js';
+export { AsOf } from './mapping/as-of.js';
+export { Ruler } from './mapping/ruler.js';
+export { invalid, parseParams } from './params/parse.js';
+export { essenceOf, filesIn, type NamedFile } from './params/request.js';
+export { box, file, range, ranges, ref, textFile, time } from './params/schemas.js';
+export { definitionOf, roleOf, type Schema, unwrap } from './params/walk.js';
+export { didYouMean, listed, plural, quote } from './text.js';
+export { formatDuration, formatTime, secondsOf } from './time/format.js';
+export type { Time } from './time/parse.js';
 export { Ratio } from './time/ratio.js';
+export {
+  clipsOf,
+  type Facts,
+  factsOf,
+  factsOfOutput,
+  type Material,
+  type Span,
+  type TimelineClip,
+} from './timeline/facts.js';
+export { fold } from './timeline/fold.js';
 export type { Box, Kind, Media, Size, Ticks } from './timeline/media.js';
 export type { Matrix, Op, Range, Step, Stretch, Track } from './timeline/ops.js';
 export {
@@ -12,34 +61,12 @@ export {
   hasAudio,
   type Output,
   outputOf,
+  PRESETS,
   type Preset,
   type VideoCodec,
 } from './timeline/output.js';
+export { firstIndex } from './timeline/reel.js';
+export { conformRate } from './timeline/retime.js';
+export { packTimeline, SNAPSHOT_VERSION, unpackTimeline } from './timeline/snapshot.js';
 export type { BuiltInSteps } from './timeline/steps.js';
 export { type Applied, type Clip, lengthOf, type Placed, placed, type Timeline } from './timeline/timeline.js';
-export { fold } from './timeline/fold.js';
-export { conformRate } from './timeline/retime.js';
-export { type Change, compare } from './diff/change.js';
-export { BUILT_IN_EDITS } from './edits/built-in/index.js';
-export { checkUserEdit, EditCatalogue, type EditRequest, inBatch } from './edits/catalogue.js';
-export { defineEdit, type Edit } from './edits/define.js';
-export type { Parent, Surroundings } from './edits/parent.js';
-export { emptyBranch, resolveEdit, storedParams } from './edits/resolve.js';
-export { type BranchState, evolve, movesBranch } from './history/branch.js';
-export { refName, splitRef } from './history/names.js';
-export {
-  type Action, type ActionEffect, type ActionRecord, type EditEffect, type EditRecord, hashesIn, type LogRecord, type NoteRecord,
-  type PointerEffect, type PointerRecord, type Status, startsAnew, stateOf, type Tier, type Unsealed, type Why, type Without, why,
-} from './history/record.js';
-export { AsOf } from './mapping/as-of.js';
-export { Ruler } from './mapping/ruler.js';
-export { invalid, parseParams } from './params/parse.js';
-export { essenceOf, filesIn } from './params/request.js';
-export { box, file, range, ranges, ref, time } from './params/schemas.js';
-export { definitionOf, roleOf, type Schema, unwrap } from './params/walk.js';
-export type { Time } from './time/parse.js';
-export { clipsOf, type Facts, factsOf, factsOfOutput, type Material, type Span, type TimelineClip } from './timeline/facts.js';
-export { packTimeline, SNAPSHOT_VERSION, unpackTimeline } from './timeline/snapshot.js';
-export { type Cube, type CubeTable, parseCube, type Rgb } from './formats/cube.js';
-export { checkLimit, LIMITS } from './limits.js';
-export { quote } from './text.js';

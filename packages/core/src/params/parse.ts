@@ -41,7 +41,8 @@ function tidy(value: unknown, schema: Schema, path: string): unknown {
   if (typeof value === 'string') checkLimit('text', value.length, path);
   const read = typeof value === 'string' ? fromText(value, schema) : value;
   const definition = definitionOf(schema);
-  const closed = definition.type === 'object' && (!definition.catchall || definition.catchall._zod.def.type === 'never');
+  const closed =
+    definition.type === 'object' && (!definition.catchall || definition.catchall._zod.def.type === 'never');
   return closed && isObject(read) ? knownFields(read, definition.shape, path) : read;
 }
 

@@ -1,14 +1,20 @@
 import { readTime, type Time } from '../time/parse.js';
-import { roleOf, type Schema, walk } from './walk.js';
+import { roleOf, roles, type Schema, walk } from './walk.js';
+
+export interface NamedFile {
+  path: string;
+  isText: boolean;
+}
 
 /** The files that parsed params name. */
-export function filesIn(schema: Schema, params: unknown): string[] {
-  const paths: string[] = [];
+export function filesIn(schema: Schema, params: unknown): NamedFile[] {
+  const files: NamedFile[] = [];
   walk(schema, params, '', (value, field) => {
-    if (roleOf(field) === 'file') paths.push(String(value));
+    const { role, isText = false } = roles.get(field) ?? {};
+    if (role === 'file') files.push({ path: String(value), isText });
     return value;
   });
-  return paths;
+  return files;
 }
 
 /** Parsed params in the form by which two requests are compared: times by value and files by content. */

@@ -11,6 +11,9 @@ export const time = z
 /** The path of a file that the edit reads. The file is copied into the project. */
 export const file = z.string({ error: 'the path of a file' }).min(1).register(roles, { role: 'file' });
 
+/** A file that is read whole, as text, and so has a limit on its size. */
+export const textFile = file.clone().register(roles, { role: 'file', isText: true });
+
 export const ref = z.string({ error: 'a record id, a branch or a label' }).min(1);
 
 export const asOf = ref.optional().describe('Read the times on the timeline of this ref, or of "source"');
@@ -74,8 +77,10 @@ export const gravity = z.enum([
   'southeast',
 ]);
 
+export type Gravity = z.output<typeof gravity>;
+
 /** How far across and down the free space a gravity puts things, from 0 to 1. */
-export function anchorOf(side: z.output<typeof gravity>): { x: number; y: number } {
+export function anchorOf(side: Gravity): { x: number; y: number } {
   const along = (low: RegExp, high: RegExp) => (low.test(side) ? 0 : high.test(side) ? 1 : 0.5);
   return { x: along(/left|west/, /right|east/), y: along(/top|north/, /bottom|south/) };
 }

@@ -8,9 +8,7 @@ import { Ratio } from './ratio.js';
 export type Time = number | string;
 
 type Amount =
-  | { seconds: number }
-  | { frames: number }
-  | { timecode: { seconds: number; frames: number; dropFrame: boolean } };
+  { seconds: number } | { frames: number } | { timecode: { seconds: number; frames: number; dropFrame: boolean } };
 
 /** A time that has been read but not yet laid on a timeline. Two spellings of one time read the same. */
 export type Reading = Amount & { fromEnd: boolean };
@@ -19,7 +17,9 @@ export const TIME_FORMS = 'seconds, or text such as 90.5, 1:30.5, 00:01:30,500, 
 
 const DECIMAL = String.raw`(\d+(?:\.\d*)?|\.\d+)`;
 const PLAIN = new RegExp(`^${DECIMAL}$`);
-const UNITS = new RegExp(`^(?:${DECIMAL} ?h ?)?(?:${DECIMAL} ?m(?:in)? ?)?(?:${DECIMAL} ?s(?:ec)? ?)?(?:${DECIMAL} ?ms)?$`);
+const UNITS = new RegExp(
+  `^(?:${DECIMAL} ?h ?)?(?:${DECIMAL} ?m(?:in)? ?)?(?:${DECIMAL} ?s(?:ec)? ?)?(?:${DECIMAL} ?ms)?$`,
+);
 const CLOCK = /^(?:(\d+):(?=[0-5]?\d:))?(\d+):([0-5]?\d(?:[.,]\d+)?)$/;
 const TIMECODE = /^(\d+)[:;]([0-5]\d)[:;]([0-5]\d)([:;])(\d{1,3})$/;
 const FRAMES = /^(\d+) ?f$/;
@@ -36,14 +36,17 @@ function readAmount(text: string): Amount | undefined {
   if (frames) return { frames: Number(frames[1]) };
   const code = TIMECODE.exec(text);
   if (code) {
-    return { timecode: { seconds: sum(code[1], code[2], code[3]), frames: Number(code[5]), dropFrame: code[4] === ';' } };
+    return {
+      timecode: { seconds: sum(code[1], code[2], code[3]), frames: Number(code[5]), dropFrame: code[4] === ';' },
+    };
   }
   const parts = CLOCK.exec(text) ?? UNITS.exec(text);
   return parts ? { seconds: sum(parts[1], parts[2], parts[3], parts[4]) } : undefined;
 }
 
 export function readTime(time: Time): Reading | undefined {
-  if (typeof time === 'number') return Number.isFinite(time) ? { seconds: Math.abs(time), fromEnd: time < 0 } : undefined;
+  if (typeof time === 'number')
+    return Number.isFinite(time) ? { seconds: Math.abs(time), fromEnd: time < 0 } : undefined;
   const text = time.trim().toLowerCase();
   const fromEnd = /^[-−]/.test(text);
   const amount = readAmount(text.replace(/^[-−+]/, ''));

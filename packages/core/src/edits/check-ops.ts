@@ -1,0 +1,91 @@
+import { z } from 'zod';
+import { CutlogError } from '../errors.js';
+import { checkLimit } from '../limits.js';
+import { invalid, parseParams } from '../params/parse.js';
+import { secondsOf } from '../time/format.js';
+import type { Size } from '../timeline/media.js';
+import type { Op, Range } from '../timeline/ops.js';
+import { hasAudio, outputOf } from '../timeline/output.js';
+import { Reel } from '../timeline/reel.js';
+import type { Timeline } from '../timeline/timeline.js';
+
+const ticks = z.int().min(0);
+const range = z.object({ start: ticks, end: ticks, removedBefore: ticks.optional(), removedAfter: ticks.optional() });
+const args = z.record(z.string(), z.json().optional());
+const size = z.object({ width: z.int().positive(), height: z.int().positive() });
+const step = z.object({
+  type: z.string().min(1),
+  version: z.int().positive(),
+  args,
+  geometry: z.object({ size, matrix: z.array(z.number()).length(6).optional() }).optional(),
+});
+
+const OPS = {
+  start: z.object({ media: z.looseObject({ sha256: z.string(), length: z.int().positive() }) }),
+  hide: z.object({ ranges: z.array(range) }),
+  arrange: z.object({ ranges: z.array(range) }),
+  step: z.object({ range: range.optional(), track: z.enum(['picture', 'sound']), step }),
+  finish: z.object({ name: z.string().min(1), args }),
+} satisfies Record<Op['op'], z.ZodObject>;
+
+function rangesIn(op: Op): readonly Range[] {
+  if ('ranges' in op) return op.ranges;
+  return 'range' in op && op.range ? [op.range] : [];
+}
+
+function checkStep(op: Extract<Op, { op: 'step' }>, timeline: Timeline, name: string): void {
+  const { canvas, kind } = timeline;
+  if (op.track === 'picture' ? !canvas : !hasAudio(timeline)) {
+    throw new CutlogError('UNSUPPORTED', `${op.step.type} changes the ${op.track}, and this ${kind} has none`, {
+      hint: '`facts` says what the branch holds',
+    });
+  }
+  const size = op.step.geometry?.size;
+  if (!size) return;
+  if (op.range && (size.width !== canvas?.width || size.height !== canvas.height)) {
+    throw invalid(`${name}.step.geometry.size`, 'the size of the frame, as the step is ranged', size);
+  }
+  if (kind === 'video' && (size.width % 2 === 1 || size.height % 2 === 1)) {
+    throw invalid(`${name}.step.geometry.size`, 'even for video', size, 'Pass it through `parent.frameSize`');
+  }
+  checkSize(size, timeline);
+}
+
+function checkSize({ width, height }: Size, { kind }: Timeline): void {
+  checkLimit(kind === 'video' ? 'videoSide' : 'stillSide', Math.max(width, height), 'The frame');
+  checkLimit(kind === 'video' ? 'videoPixels' : 'stillPixels', width * height, 'The frame');
+}
+
+/** A stored op is folded for ever without a check, so one that could not be must never reach the log. */
+export function checkOp(op: Op, timeline: Timeline | null, name: string): void {
+  const { op: kind, ...fields } = op ?? {};
+  if (!Object.hasOwn(OPS, kind)) throw invalid(`${name}.op`, `one of ${Object.keys(OPS).join(', ')}`, kind);
+  // The slow parse is only there to word the error.
+  if (!OPS[kind].safeParse(fields).success) {
+    parseParams(OPS[kind], fields, name);
+    throw invalid(name, 'an op whose numbers are numbers', op);
+  }
+  if (!timeline) return;
+  const reel = Reel.of(timeline.clips);
+  for (const range of rangesIn(op)) {
+    const { from, to } = reel.spanOf(range);
+    if (range.start > range.end || range.end > reel.length || from < 0 || to > reel.whole.to) {
+      throw invalid(`${name} range`, `within the parent's ${reel.length} ticks`, range);
+    }
+  }
+  if (op.op === 'step') checkStep(op, timeline, name);
+}
+
+/** Refuses a timeline that could not be rendered. */
+export function checkTimeline(timeline: Timeline, type: string): void {
+  const { length } = Reel.of(timeline.clips);
+  if (length === 0) {
+    throw new CutlogError('OUT_OF_RANGE', `${type} must leave something to play, but it would remove everything`, {
+      hint: 'Times are on the timeline as edited so far; `facts` gives its length',
+    });
+  }
+  checkLimit('clips', timeline.clips.length, 'The piece');
+  checkLimit('duration', secondsOf(length, timeline.rate), 'The piece');
+  if (timeline.canvas) checkSize(timeline.canvas, timeline);
+  outputOf(timeline);
+}

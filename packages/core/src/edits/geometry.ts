@@ -1,0 +1,60 @@
+import { anchorOf, type Gravity } from '../params/schemas.js';
+import type { Box, Size } from '../timeline/media.js';
+import type { Matrix, Op, Range, Step } from '../timeline/ops.js';
+import type { BuiltInSteps } from '../timeline/steps.js';
+import type { Parent } from './parent.js';
+
+type StepOp = Extract<Op, { op: 'step' }>;
+
+/** An op for one of the steps that the renderer draws itself. */
+export function pictureStep<Type extends keyof BuiltInSteps>(
+  type: Type,
+  args: BuiltInSteps[Type],
+  { range, geometry }: { range?: Range; geometry?: Step['geometry'] } = {},
+): StepOp {
+  return { op: 'step', range, track: 'picture', step: { type, version: 1, args: args as Step['args'], geometry } };
+}
+
+export const sameSize = (a: Size, b: Size) => a.width === b.width && a.height === b.height;
+
+/** Carries a whole frame into a box. */
+export function into(frame: Size, { x, y, width, height }: Box): Matrix {
+  return [width / frame.width, 0, 0, height / frame.height, x, y];
+}
+
+export function cropTo(box: Box, frame: Size): StepOp[] {
+  const { x, y, ...size } = box;
+  return sameSize(size, frame) ? [] : [pictureStep('crop', box, { geometry: { size, matrix: [1, 0, 0, 1, -x, -y] } })];
+}
+
+export function scaleTo(size: Size, frame: Size): StepOp[] {
+  const matrix = into(frame, { x: 0, y: 0, ...size });
+  return sameSize(size, frame) ? [] : [pictureStep('scale', size, { geometry: { size, matrix } })];
+}
+
+export function padTo(size: Size, { x, y, ...frame }: Box, background: string): StepOp[] {
+  const geometry = { size, matrix: [1, 0, 0, 1, x, y] as const };
+  return sameSize(size, frame) ? [] : [pictureStep('pad', { x, y, ...size, background }, { geometry })];
+}
+
+/** The largest frame of this shape that fits inside another. */
+export function largestInside(outer: Size, shape: number, parent: Parent): Size {
+  return parent.frameSize({
+    width: Math.min(outer.width, outer.height * shape),
+    height: Math.min(outer.height, outer.width / shape),
+  });
+}
+
+/** Where a gravity puts a box of this size. In video it starts on an even pixel, where it can be moved for free. */
+export function placeInside(outer: Size, inner: Size, parent: Parent, gravity: Gravity = 'center'): Box {
+  const anchor = anchorOf(gravity);
+  const unit = parent.kind === 'video' ? 2 : 1;
+  const offset = (free: number, share: number) => Math.floor((free * share) / unit) * unit;
+  return { x: offset(outer.width - inner.width, anchor.x), y: offset(outer.height - inner.height, anchor.y), ...inner };
+}
+
+/** Warns where a video could not have the size that the caller named. */
+export function warnIfEvened(asked: Partial<Size>, got: Size, parent: Parent): void {
+  if (sameSize({ width: asked.width ?? got.width, height: asked.height ?? got.height }, got)) return;
+  parent.warn(`Video needs an even width and height; used ${got.width}x${got.height}`);
+}

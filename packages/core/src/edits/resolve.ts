@@ -1,0 +1,93 @@
+import { compare } from '../diff/change.js';
+import { CutlogError } from '../errors.js';
+import type { EditEffect } from '../history/record.js';
+import type { JsonObject } from '../json.js';
+import { filesIn } from '../params/request.js';
+import { listed, quote } from '../text.js';
+import { fold } from '../timeline/fold.js';
+import type { Op } from '../timeline/ops.js';
+import type { Timeline } from '../timeline/timeline.js';
+import type { EditRequest } from './catalogue.js';
+import { checkOp, checkTimeline } from './check-ops.js';
+import { Parent, type Surroundings } from './parent.js';
+
+const MOST_WARNINGS = 20;
+const KIND_NAMES = { video: 'video', audio: 'audio', image: 'a still' };
+
+export interface Resolution {
+  effect: EditEffect;
+  timeline: Timeline;
+}
+
+export interface Place {
+  /** The id that the record will have. */
+  id: string;
+  branch: string;
+  /** What the branch shows, or null if it does not exist yet. */
+  timeline: Timeline | null;
+}
+
+export function emptyBranch(branch: string): CutlogError {
+  return new CutlogError('UNKNOWN_REF', `Branch ${quote(branch)} does not exist yet`, {
+    hint: 'Start it with `import` or `fork`; `branches` lists those that exist',
+    details: { ref: branch },
+  });
+}
+
+function few(warnings: readonly string[]): string[] {
+  const distinct = [...new Set(warnings)];
+  const rest = distinct.length - MOST_WARNINGS;
+  return rest > 1 ? [...distinct.slice(0, MOST_WARNINGS), `and ${rest} more warnings`] : distinct;
+}
+
+async function opsOf({ edit, params }: EditRequest, parent: Parent): Promise<Op[]> {
+  if (edit.kinds && !edit.kinds.includes(parent.kind)) {
+    const suited = listed(edit.kinds.map((kind) => KIND_NAMES[kind]));
+    throw new CutlogError('UNSUPPORTED', `${edit.type} works on ${suited}, and this is ${KIND_NAMES[parent.kind]}`, {
+      hint: '`facts` says what the branch holds',
+    });
+  }
+  try {
+    const ops = await edit.resolve(params, parent);
+    if (Array.isArray(ops)) return ops;
+    throw new TypeError(`resolve must return a list of ops, and returned ${quote(ops)}`);
+  } catch (cause) {
+    if (cause instanceof CutlogError || !edit.type.includes('.')) throw cause;
+    throw new CutlogError('INVALID_PARAMS', `${edit.type} failed: ${cause instanceof Error ? cause.message : cause}`, {
+      hint: 'The error came from the plugin that defines this edit; nothing was changed',
+      cause,
+    });
+  }
+}
+
+/** Works out what an edit does to its parent, and refuses it if the result could not be rendered. */
+export async function resolveEdit(request: EditRequest, place: Place, surroundings: Surroundings): Promise<Resolution> {
+  const { edit, params } = request;
+  const warnings: string[] = [];
+  const existing = (timeline: Timeline | null) => {
+    if (timeline) return timeline;
+    throw emptyBranch(place.branch);
+  };
+  const parent = new Parent(edit.type, () => existing(place.timeline), surroundings, warnings.push.bind(warnings));
+
+  let folded = place.timeline;
+  const ops = (await opsOf(request, parent)).map((given, index) => {
+    checkOp(given, given?.op === 'start' ? null : existing(folded), `${edit.type} op[${index}]`);
+    // What is folded now must be what a later reader of the log folds.
+    const op = JSON.parse(JSON.stringify(given)) as Op;
+    folded = fold(folded, [op], { by: place.id });
+    return op;
+  });
+  const timeline = existing(folded);
+  checkTimeline(timeline, edit.type);
+
+  const files = filesIn(edit.params, params).map(({ path }) => [path, surroundings.hashOf(path)] as const);
+  const resolved = { ops, ...(files.length > 0 && { files: Object.fromEntries(files) }) };
+  const reads = [...new Set(files.map(([, sha256]) => sha256))];
+  return { timeline, effect: { ...compare(place.timeline, timeline), resolved, reads, warnings: few(warnings) } };
+}
+
+/** Parsed params as a record holds them. */
+export function storedParams(params: object): JsonObject {
+  return JSON.parse(JSON.stringify(params));
+}

@@ -1,0 +1,131 @@
+import { z } from 'zod';
+import type { Change } from '../diff/change.js';
+import type { JsonObject } from '../json.js';
+import type { Op } from '../timeline/ops.js';
+
+export const why = z.object({
+  reason: z.string().optional(),
+  toolCallId: z.string().optional(),
+  planStep: z.string().optional(),
+  prompt: z.string().optional(),
+  traceId: z.string().optional(),
+  spanId: z.string().optional(),
+  confidence: z.number().min(0).max(1).optional(),
+  tokens: z.number().min(0).optional(),
+});
+
+/** The caller's account of a write. */
+export type Why = z.output<typeof why>;
+
+export interface EditEffect extends Change {
+  resolved: {
+    ops: Op[];
+    /** The hash of each file that the params name. */
+    files?: Record<string, string>;
+  };
+  /** The hashes of the files that it read. */
+  reads: string[];
+  warnings: string[];
+}
+
+export interface PointerEffect extends Change {
+  from: string | null;
+  to: string;
+  /** The write that an undo or a redo takes back. */
+  undoes?: string;
+  /** The edits that are no longer in force. */
+  abandoned: string[];
+  /** The actions made from abandoned edits, which the move did not undo. */
+  standing: string[];
+}
+
+export type Tier = 'read-only' | 'reversible' | 'compensable' | 'irreversible';
+export type Status = 'pending' | 'approved' | 'denied' | 'started' | 'done' | 'failed' | 'unknown' | 'compensated';
+
+/** An action and how far it has come. */
+export interface Action {
+  id: string;
+  type: string;
+  tier: Tier;
+  status: Status;
+  target: string;
+  /** The content that it sends or writes. */
+  sha256: string | null;
+}
+
+export interface ActionEffect extends Omit<Action, 'id' | 'type'> {
+  summary: string;
+  /** The id of the action of which this record is one step. */
+  action: string;
+  bytes?: number;
+  /** The file that was replaced, which the project keeps. */
+  displaced: { sha256: string; bytes: number; mode: number } | null;
+  /** The versions of the tools that made the content. */
+  tools: Record<string, string>;
+  /** What rendering the content cost. */
+  stats?: { framesEncoded: number; framesCopied: number; framesReused: number };
+  warnings?: string[];
+  error?: { code: string; message: string };
+}
+
+export interface NoteEffect {
+  summary: string;
+}
+
+interface RecordOf<Kind, Effect> {
+  id: string;
+  seq: number;
+  createdAt: string;
+  /** Of the stored bytes, chained to the record before. */
+  hash: string;
+  /** The id of the last record of the same call, which alone moves the branch. */
+  write: string;
+  kind: Kind;
+  type: string;
+  version: number;
+  branch: string | null;
+  /** The edit that the branch pointed at before, or that an action acted on. */
+  parent: string | null;
+  /** What was asked. */
+  params: JsonObject;
+  /** What happened. */
+  effect: Effect;
+  /** The edit of which this is a replayed copy. */
+  replaces?: string;
+  /** A digest of the whole call, by which a repeat of it is known. */
+  request?: string;
+  actor?: string;
+  run?: string;
+  key?: string;
+  why?: Why;
+}
+
+export type EditRecord = RecordOf<'edit', EditEffect>;
+export type PointerRecord = RecordOf<'pointer', PointerEffect>;
+export type ActionRecord = RecordOf<'action', ActionEffect>;
+export type NoteRecord = RecordOf<'note', NoteEffect>;
+export type LogRecord = EditRecord | PointerRecord | ActionRecord | NoteRecord;
+
+/** `Omit` that keeps the kinds of record apart. */
+export type Without<Each, Fields extends keyof LogRecord> = Each extends LogRecord ? Omit<Each, Fields> : never;
+
+/** A record that has no place in the log yet. */
+export type Unsealed = Without<LogRecord, 'seq' | 'hash'>;
+
+/** The edit that a record's id stands for: itself, the state that it left its branch in, or what it acted on. */
+export function stateOf(record: Unsealed): string | null {
+  if (record.kind === 'edit') return record.id;
+  return record.kind === 'pointer' ? record.effect.to : record.parent;
+}
+
+/** Whether an edit begins its timeline afresh, as an import does. */
+export function startsAnew({ effect }: Pick<EditRecord, 'effect'>): boolean {
+  return effect.resolved.ops.some(({ op }) => op === 'start');
+}
+
+/** The hashes of the files that a record names. */
+export function hashesIn(record: LogRecord): string[] {
+  if (record.kind === 'edit') return record.effect.reads;
+  if (record.kind !== 'action') return [];
+  return [record.effect.sha256, record.effect.displaced?.sha256].flatMap((sha256) => sha256 ?? []);
+}

@@ -1,0 +1,45 @@
+import type { z } from 'zod';
+import type { BUILT_IN_EDITS, EditRecord, PointerRecord } from '#core';
+import type { WriteOptions } from '../options.js';
+import type { Applied, Written } from './results.js';
+
+type BuiltIn = typeof BUILT_IN_EDITS;
+
+/** The params of a built-in edit, as in `EditParams<'trim'>`. */
+export type EditParams<Type extends keyof BuiltIn> = z.input<BuiltIn[Type]['params']>;
+
+/** One item of a batch: a built-in edit, or one of your own. */
+export type EditInput =
+  | { [Type in keyof BuiltIn]: { type: Type } & EditParams<Type> }[keyof BuiltIn]
+  | { type: `${string}.${string}`; [param: string]: unknown };
+
+type EditMethod<Params> = object extends Params
+  ? (params?: Params, options?: WriteOptions) => Promise<Written<EditRecord>>
+  : (params: Params, options?: WriteOptions) => Promise<Written<EditRecord>>;
+
+type EditMethods = { [Type in Exclude<keyof BuiltIn, 'import'>]: EditMethod<EditParams<Type>> } & {
+  [userType: `${string}.${string}`]: EditMethod<object>;
+};
+
+/** A handle on one line of edits. Each type of edit is a method. */
+export interface Branch extends EditMethods {
+  readonly name: string;
+  /** @example await main.import('talk.mp4'); */
+  import(
+    source: string | EditParams<'import'>,
+    params?: { audioTrack?: number } & WriteOptions,
+    options?: WriteOptions,
+  ): Promise<Written<EditRecord>>;
+  /**
+   * Commits all or none, as one step for `undo`.
+   * @example await main.apply([{ type: 'trim', end: 20 }, { type: 'grade', contrast: 1.1 }]);
+   */
+  apply(edits: readonly EditInput[], options?: WriteOptions): Promise<Applied>;
+  /** The edit that the branch points at. */
+  head(): Promise<EditRecord>;
+  /** @example await main.revertTo(trimmed.id); */
+  revertTo(ref: string, params?: WriteOptions, options?: WriteOptions): Promise<Written<PointerRecord>>;
+  /** Takes back the last write, be it an edit, a batch or a revert. Another actor's needs `expectLast`. */
+  undo(options?: WriteOptions): Promise<Written<PointerRecord>>;
+  redo(options?: WriteOptions): Promise<Written<PointerRecord>>;
+}

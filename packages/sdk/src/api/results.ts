@@ -1,0 +1,56 @@
+import type { Change, EditRecord, Facts, LogRecord } from '#core';
+import type { RenderStats } from '#render';
+
+/** How a result came, where it is not a fresh write. */
+export interface Replay {
+  /** The same request had been written before, and this is its record. */
+  replayed?: boolean;
+  /** On a replay, whether what the record did is still in force. */
+  current?: boolean;
+  /** Nothing was written, and the ids name nothing. */
+  dryRun?: boolean;
+}
+
+export type Written<Kind extends LogRecord> = Kind & Replay;
+
+export interface Applied extends Replay {
+  records: EditRecord[];
+  /** The id of the last record. */
+  head: string;
+  /** Of the batch as a whole. */
+  effect: Change & { warnings: string[] };
+  replayed: boolean;
+}
+
+export interface Diff extends Change {
+  /** The last edit that both have. */
+  base: string | null;
+  onlyA: EditRecord[];
+  onlyB: EditRecord[];
+}
+
+/** A branch or a label. */
+export interface Named {
+  name: string;
+  /** The edit that it points at. */
+  head: string;
+  /** The write that last moved it, for `expectLast`. */
+  last: string;
+}
+
+export interface Render {
+  /** In the cache, for at least an hour. Export what is to be kept. */
+  path: string;
+  sha256: string;
+  bytes: number;
+  facts: Facts;
+  stats: RenderStats;
+}
+
+export interface Verdict {
+  ok: boolean;
+  problems: { kind: string; subject: string; message: string }[];
+  records: number;
+  /** The end of the chain. Keep it elsewhere to prove later that nothing before it was rewritten. */
+  lastHash: string | null;
+}

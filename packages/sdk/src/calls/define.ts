@@ -1,0 +1,30 @@
+import type { z } from 'zod';
+import type { CallOptions } from '../options.js';
+import type { Session } from '../session.js';
+
+export interface CallContext {
+  session: Session;
+  /** Empty for a call whose scope is the project. */
+  branch: string;
+  options: CallOptions;
+}
+
+/** A call, declared once. Its method, command and reference page all come from this. */
+export interface Call<Result = unknown, Params extends z.ZodObject = z.ZodObject> {
+  name: string;
+  description: string;
+  /** The heading that it is listed under. */
+  group: 'Edits' | 'History' | 'Looking' | 'Actions' | 'Upkeep';
+  scope: 'project' | 'branch';
+  /** Whether it takes `key`, `expectLast` and the other options of a write. */
+  writes?: boolean;
+  params: Params;
+  /** The params that the method takes as arguments of their own, in order. */
+  positional?: readonly string[];
+  example?: z.input<Params>;
+  run(params: z.output<Params>, context: CallContext): Result | Promise<Result>;
+}
+
+export function defineCall<Params extends z.ZodObject, Result>(call: Call<Result, Params>): Call<Result> {
+  return call as Call<Result>;
+}

@@ -1,0 +1,45 @@
+import { z } from 'zod';
+import { compare, type Edit, type EditRecord } from '#core';
+import type { Applied, Written } from '../api/results.js';
+import { writeEdits } from '../write/edits.js';
+import { lastOf } from '../write/pipeline.js';
+import { type Call, defineCall } from './define.js';
+
+export function editCall(edit: Edit): Call<Written<EditRecord>> {
+  const { type, description, params, positional, example } = edit;
+  return defineCall({
+    name: type,
+    description,
+    group: 'Edits',
+    scope: 'branch',
+    writes: true,
+    params,
+    positional: positional === undefined ? [] : [positional],
+    example,
+    run: async (parsed, context) => lastOf(await writeEdits(context, [{ edit, params: parsed }])),
+  });
+}
+
+export const apply = defineCall({
+  name: 'apply',
+  description: 'Make several edits, all or none, as one step for undo.',
+  group: 'Edits',
+  scope: 'branch',
+  writes: true,
+  params: z.object({ edits: z.array(z.unknown()).describe('The edits in order, each as { type, ...params }') }),
+  positional: ['edits'],
+  example: {
+    edits: [
+      { type: 'trim', end: '0:20' },
+      { type: 'grade', contrast: 1.1 },
+    ],
+  },
+  async run({ edits }, context): Promise<Applied> {
+    const { timelines } = context.session.store;
+    const { records, replayed = false, ...how } = await writeEdits(context, context.session.edits.requests(edits));
+    const [{ parent }, { id: head }] = [records[0], records.at(-1)] as [EditRecord, EditRecord];
+    const effect = compare(parent === null ? null : timelines.at(parent), timelines.at(head));
+    const warnings = records.flatMap((record) => record.effect.warnings);
+    return { records, head, effect: { ...effect, warnings }, replayed, ...how };
+  },
+});

@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { compare, type EditRecord, ref } from '#core';
+import type { Diff } from '../api/results.js';
+import { defineCall } from './define.js';
+
+const DATE = 'a date such as "2026-01-31" or "2026-01-31T12:00:00Z"';
+
+export const log = defineCall({
+  name: 'log',
+  description: 'List records, oldest first: the whole log, or the edits in force at a ref.',
+  group: 'History',
+  scope: 'project',
+  params: z.object({
+    ref: ref.optional().describe('Only the edits in force here'),
+    type: z.string().optional().describe('Only records of this type'),
+    actor: z.string().optional().describe('Only records by this actor'),
+    run: z.string().optional().describe('Only records of this run'),
+    sha256: z.string().optional().describe('Only records that read, wrote or replaced a file with this hash'),
+    since: z
+      .union([z.string(), z.number(), z.custom<Date>((value) => value instanceof Date)], DATE)
+      .refine((value) => !Number.isNaN(new Date(value).getTime()), DATE)
+      .optional()
+      .describe('Only records made at or after this date'),
+    afterSeq: z.int().min(0).optional().describe('Only records after this place in the log'),
+    order: z.enum(['asc', 'desc', 'oldest', 'newest']).optional().describe('"desc" or "newest" puts the newest first'),
+    limit: z.int().min(0).optional().describe('At most this many, counted in that order'),
+  }),
+  example: { ref: 'main' },
+  run({ ref, since, order, sha256, ...filter }, { session: { store, refs } }) {
+    const ids = store.views.recordIds({
+      ...filter,
+      ids: ref === undefined ? undefined : store.views.chain(refs.edit(ref)),
+      sha256: sha256?.toLowerCase(),
+      since: since === undefined ? undefined : new Date(since).toISOString(),
+      newestFirst: order === 'desc' || order === 'newest',
+    });
+    return ids.map((id) => store.log.get(id));
+  },
+});
+
+export const show = defineCall({
+  name: 'show',
+  description: 'Give one record: what was asked, what happened and why.',
+  group: 'History',
+  scope: 'project',
+  params: z.object({ ref }),
+  positional: ['ref'],
+  example: { ref: 'main~1' },
+  run: (params, { session }) => session.refs.record(params.ref),
+});
+
+export const diff = defineCall({
+  name: 'diff',
+  description: 'Say how the second ref differs from the first, and which edits only one of them has.',
+  group: 'History',
+  scope: 'project',
+  params: z.object({ a: ref.describe('The earlier side'), b: ref.describe('The later side') }),
+  positional: ['a', 'b'],
+  example: { a: 'main', b: 'vertical' },
+  run({ a, b }, { session: { store, refs } }): Diff {
+    const [first, second] = [refs.edit(a), refs.edit(b)];
+    const change = compare(store.timelines.at(first), store.timelines.at(second));
+    const { base, onlyA, onlyB } = store.views.divergence(first, second);
+    const records = (ids: string[]) => ids.map((id) => store.log.get<EditRecord>(id));
+    const summary = change.summary === 'unchanged' ? `${b} is the same as ${a}` : `${b} is ${change.summary}`;
+    return { ...change, summary, base, onlyA: records(onlyA), onlyB: records(onlyB) };
+  },
+});

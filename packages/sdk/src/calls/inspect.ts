@@ -1,0 +1,43 @@
+import { z } from 'zod';
+import { AsOf, clipsOf, factsOf, Ruler, ref, secondsOf, time } from '#core';
+import { defineCall } from './define.js';
+
+export const facts = defineCall({
+  name: 'facts',
+  description: 'Give the kind, length, frame rate and size of what a ref shows.',
+  group: 'Looking',
+  scope: 'project',
+  params: z.object({ ref }),
+  positional: ['ref'],
+  run: (params, { session }) => factsOf(session.timelineAt(params.ref)),
+});
+
+export const timeline = defineCall({
+  name: 'timeline',
+  description: 'List the clips that play, each with its place in its source.',
+  group: 'Looking',
+  scope: 'project',
+  params: z.object({ ref }),
+  positional: ['ref'],
+  run: (params, { session }) => ({ clips: clipsOf(session.timelineAt(params.ref)) }),
+});
+
+export const locate = defineCall({
+  name: 'locate',
+  description: 'Find where a moment of an earlier timeline plays now: nowhere, once or several times.',
+  group: 'Looking',
+  scope: 'project',
+  params: z.object({
+    ref,
+    time: time.describe('The moment, on the earlier timeline'),
+    asOf: ref.default('source').describe('The earlier timeline'),
+  }),
+  positional: ['ref', 'time'],
+  example: { ref: 'main', time: '0:15' },
+  run(params, { session }) {
+    const edit = session.refs.edit(params.ref);
+    const [now, then] = [session.store.timelines.at(edit), session.timelineAt(params.asOf, edit)];
+    const ticks = new AsOf(then, now).ticks(new Ruler(then).tick(params.time, 'locate.time'));
+    return { times: ticks.map((tick) => secondsOf(tick, now.rate)) };
+  },
+});

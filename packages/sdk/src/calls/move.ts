@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import { type BranchState, CutlogError, quote, ref } from '#core';
+import { moveBranch } from '../write/moves.js';
+import { type CallContext, defineCall } from './define.js';
+
+export const revertTo = defineCall({
+  name: 'revertTo',
+  description: 'Point the branch at any earlier record. Nothing is removed, and `undo` takes the revert back.',
+  group: 'History',
+  scope: 'branch',
+  writes: true,
+  params: z.object({ ref: ref.describe('Where to go') }),
+  positional: ['ref'],
+  example: { ref: 'main~1' },
+  run: (params, context) =>
+    moveBranch(context, { type: 'revert', params }, ({ head }) => ({
+      to: context.session.refs.edit(params.ref, head),
+    })),
+});
+
+/** Goes back to just before the write on top of one of the branch's two stacks. */
+function takeBack(stack: 'undo' | 'redo', state: BranchState, { session: { store }, options }: CallContext) {
+  const top = state[stack];
+  const before = top === null ? undefined : store.views.stateBefore(top);
+  if (top === null || !before) {
+    throw new CutlogError('NOTHING_TO_UNDO', `There is nothing to ${stack} on ${quote(state.branch)}`, {
+      hint: '`revertTo` goes to any record; `log` lists them',
+    });
+  }
+  const { id, type, actor, effect } = store.log.get(top);
+  if (actor !== options.actor && options.expectLast === undefined) {
+    const whose = `${type} ${id} by ${actor === undefined ? 'another actor' : quote(actor)}`;
+    throw new CutlogError('BRANCH_MOVED', `${stack} would take back ${whose}, which needs expectLast`, {
+      hint: `If that is what you mean, call again with expectLast ${state.last}`,
+      details: { last: state.last, missed: [{ id, type, actor, summary: effect.summary }] },
+    });
+  }
+  return { to: before.head, undoes: top };
+}
+
+function stackCall(name: 'undo' | 'redo', description: string) {
+  return defineCall({
+    name,
+    description,
+    group: 'History',
+    scope: 'branch',
+    writes: true,
+    params: z.object({}),
+    run: (_, context) => moveBranch(context, { type: name, params: {} }, (state) => takeBack(name, state, context)),
+  });
+}
+
+export const undo = stackCall('undo', "Take back the branch's last write, be it an edit, a batch or a revert.");
+export const redo = stackCall('redo', 'Take back the last undo. Any other write clears what could be redone.');

@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import type { ActionRecord, LogRecord } from '#core';
+import { type Problem, type Store, sweepStaging } from '#store';
+import type { Verdict } from '../api/results.js';
+import type { Session } from '../session.js';
+import { defineCall } from './define.js';
+
+const DAY_MS = 86_400_000;
+
+async function fileProblems(session: Session): Promise<Problem[]> {
+  const { sources, kept, views } = session.store;
+  const problems: Problem[] = [];
+  for (const sha256 of views.sources()) {
+    const condition = await sources.examine(sha256);
+    if (condition === 'whole') continue;
+    const message = `Source ${sha256} is ${condition}; import the original again to put it back`;
+    problems.push({ kind: 'source', subject: sha256, message });
+  }
+  for (const sha256 of await kept.hashes()) {
+    if ((await kept.examine(sha256)) !== 'changed') continue;
+    problems.push({ kind: 'kept', subject: sha256, message: `The replaced file ${sha256} is changed` });
+  }
+  for (const path of await (await session.renderer()).damaged()) {
+    const message = `The cached file ${path} is damaged; it will be made again when it is needed`;
+    problems.push({ kind: 'cache', subject: path, message });
+  }
+  return problems;
+}
+
+function holdsHash({ log }: Store, hash: string): boolean {
+  for (const row of log.rowsAfter(0)) if (row.hash === hash) return true;
+  return false;
+}
+
+export const verify = defineCall({
+  name: 'verify',
+  description: 'Check the chain of records, every projection, and the hash of every stored and cached file.',
+  group: 'Upkeep',
+  scope: 'project',
+  params: z.object({
+    repair: z.boolean().optional().describe('Rebuild the projections from the log if they do not match it'),
+    lastHash: z.string().optional().describe('A `lastHash` kept elsewhere, which the log must still hold'),
+  }),
+  async run({ repair, lastHash }, { session }): Promise<Verdict> {
+    const { store } = session;
+    let problems = store.audit();
+    if (repair && problems.length > 0 && problems.every(({ kind }) => kind === 'projection')) {
+      store.rebuild();
+      problems = store.audit();
+    }
+    if (lastHash !== undefined && !holdsHash(store, lastHash.toLowerCase())) {
+      const message = `No record has the hash ${lastHash}: the log has been rewritten or cut short since`;
+      problems.push({ kind: 'record', subject: lastHash, message });
+    }
+    if (!problems.some(({ subject }) => subject === 'log' || subject === 'tables')) {
+      problems.push(...(await fileProblems(session)));
+    }
+    const { seq, hash } = store.log.end;
+    return { ok: problems.length === 0, problems, records: seq, lastHash: hash };
+  },
+});
+
+async function expireKept({ store, settings }: Session): Promise<number> {
+  const displacing =
+    (sha256: string) =>
+    (record: LogRecord): record is ActionRecord =>
+      record.kind === 'action' && record.effect.displaced?.sha256 === sha256;
+  let freed = 0;
+  for (const sha256 of await store.kept.hashes()) {
+    const records = store.views.recordIds({ sha256 }).map((id) => store.log.get(id));
+    // With no record yet, an export has only just put it there.
+    const last = records.findLast(displacing(sha256));
+    if (!last || last.effect.status === 'started') continue;
+    if (Date.now() - Date.parse(last.createdAt) >= settings.retentionDays * DAY_MS)
+      freed += await store.kept.remove(sha256);
+  }
+  return freed;
+}
+
+export const gc = defineCall({
+  name: 'gc',
+  description: 'Shrink the cache, and remove replaced files past their retention. Records and sources always stay.',
+  group: 'Upkeep',
+  scope: 'project',
+  params: z.object({ maxBytes: z.number().min(0).optional().describe('The size to shrink to; by default its limit') }),
+  example: { maxBytes: 1_000_000_000 },
+  async run({ maxBytes }, { session }) {
+    const { locks, layout } = session.store;
+    const cached = await (await session.renderer()).collect(maxBytes);
+    const kept = await locks.holding('kept', () => expireKept(session));
+    return { freedBytes: cached + kept + (await sweepStaging(layout.staging)) };
+  },
+});

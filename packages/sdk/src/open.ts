@@ -1,0 +1,14 @@
+import type { Project } from './api/project.js';
+import { projectHandle } from './handles.js';
+import type { ProjectOptions } from './options.js';
+import { Session } from './session.js';
+
+/**
+ * Opens the project in a folder, which is made if it is absent. Several processes may have it open at once.
+ *
+ * @example
+ * const project = await openProject('talk.cutlog', { actor: 'editing-agent' });
+ */
+export async function openProject(path: string, options?: ProjectOptions): Promise<Project> {
+  return projectHandle(await Session.open(path, options));
+}

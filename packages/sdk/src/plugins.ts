@@ -1,0 +1,30 @@
+import type { z } from 'zod';
+import { checkUserEdit, type Edit, type JsonObject } from '#core';
+import type { StepFilter } from '#render';
+
+export interface UserEdit<Type extends string = string, Params extends z.ZodObject = z.ZodObject, Args = JsonObject>
+  extends Edit<Type, Params> {
+  /** How a step whose type is this edit's is drawn. */
+  filter?: StepFilter<Args>;
+}
+
+/**
+ * Makes an edit of your own, for `openProject`'s `edits` or the command line's `--plugin`.
+ *
+ * @example
+ * const denoise = defineEdit({
+ *   type: 'acme.denoise',
+ *   description: 'Smooth the grain.',
+ *   params: range,
+ *   resolve: (params, parent) => [
+ *     { op: 'step', track: 'picture', range: parent.range(params), step: { type: 'acme.denoise', version: 1, args: {} } },
+ *   ],
+ *   filter: { video: () => [{ name: 'boxblur', options: { luma_radius: 1 } }] },
+ * });
+ */
+export function defineEdit<const Type extends string, Params extends z.ZodObject, Args = JsonObject>(
+  edit: UserEdit<Type, Params, Args>,
+): UserEdit<Type, Params> {
+  checkUserEdit(edit as Edit);
+  return edit as UserEdit<Type, Params>;
+}

@@ -1,0 +1,82 @@
+import { readFile, stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { CutlogError, checkLimit, invalid, type NamedFile, quote, type Surroundings } from '#core';
+import { causeOf, changed, explain, hashFile, type Staged } from '#store';
+import type { CallContext } from '../calls/define.js';
+
+function unreadable(path: string, cause: string): CutlogError {
+  const isUrl = /^[a-z][a-z\d+.-]+:\/\//i.test(path);
+  return new CutlogError('UNREADABLE_MEDIA', `Cannot read ${quote(path)}: ${isUrl ? 'it is a URL' : cause}`, {
+    hint: isUrl
+      ? 'Download it first: Cutlog opens only local files'
+      : 'Give the path of a file that exists and can be read',
+    details: { path },
+  });
+}
+
+async function identify({ path, isText }: NamedFile, signal?: AbortSignal): Promise<string> {
+  try {
+    const before = await stat(path);
+    if (!before.isFile())
+      throw unreadable(path, before.isDirectory() ? 'it is a folder' : 'it is not an ordinary file');
+    if (before.size === 0) throw unreadable(path, 'it is empty');
+    if (isText) checkLimit('textFile', before.size, quote(path));
+    const sha256 = await hashFile(path, signal);
+    const after = await stat(path);
+    if (after.size !== before.size || after.mtimeMs !== before.mtimeMs) throw changed(path);
+    return sha256;
+  } catch (error) {
+    throw error instanceof CutlogError ? error : unreadable(path, causeOf(error));
+  }
+}
+
+/** The files of one request. Edits read the project's copies, which stay only if the request is written. */
+export class Intake implements Omit<Surroundings, 'timelineAt'> {
+  readonly #context: CallContext;
+  readonly #hashes = new Map<string, string>();
+  readonly #staged: Staged[] = [];
+
+  constructor(context: CallContext) {
+    this.#context = context;
+  }
+
+  async admit(files: readonly NamedFile[]): Promise<void> {
+    const { session, options } = this.#context;
+    for (const file of files) {
+      if (this.#hashes.has(file.path)) continue;
+      const sha256 = await identify(file, options.signal);
+      this.#hashes.set(file.path, sha256);
+      const staged = await session.store.sources.stage(file.path, sha256, options.signal).catch((error) => {
+        throw explain(error, `copy ${quote(file.path)} into the project`);
+      });
+      this.#staged.push(staged);
+    }
+  }
+
+  hashOf = (path: string): string => {
+    const sha256 = this.#hashes.get(path);
+    if (sha256 === undefined) throw invalid('A file that an edit reads', 'a param with the `file` schema', path);
+    return sha256;
+  };
+
+  probe: Surroundings['probe'] = async (path, { audioTrack }) => {
+    const { session, options } = this.#context;
+    const request = { sha256: this.hashOf(path), name: basename(path), audioTrack, signal: options.signal };
+    return (await session.renderer()).probe(request);
+  };
+
+  text = async (path: string): Promise<string> => {
+    const stored = this.#context.session.store.sources.path(this.hashOf(path));
+    checkLimit('textFile', (await stat(stored)).size, quote(path));
+    const { decodeText } = await import('#render');
+    return decodeText(await readFile(stored));
+  };
+
+  async keep(): Promise<void> {
+    for (const staged of this.#staged) await staged.keep();
+  }
+
+  async release(): Promise<void> {
+    for (const staged of this.#staged) await staged.release();
+  }
+}

@@ -1,0 +1,75 @@
+import { createHash } from 'node:crypto';
+import { canonical } from '#core';
+import { Database } from './database.js';
+import { causeOf } from './errors.js';
+import { type Log, unseal } from './log.js';
+import type { Problem } from './problem.js';
+import { Projector, TABLES } from './projector.js';
+import { Timelines } from './timelines.js';
+import { Views } from './views.js';
+
+const REPAIR = 'run `cutlog verify --repair` to rebuild it from the log';
+
+function digestOf(database: Database, table: string): string {
+  const hash = createHash('sha256');
+  for (const row of database.each(`SELECT * FROM ${table} ORDER BY 1, 2`)) hash.update(JSON.stringify(row));
+  return hash.digest('hex');
+}
+
+/** Projects the log afresh into `scratch`, for as long as its chain holds. */
+function replayChain(log: Log, scratch: Projector): Problem[] {
+  const problems: Problem[] = [];
+  let expected = 1;
+  for (const row of log.rowsAfter(0)) {
+    const record = unseal(row);
+    if (row.seq !== expected) {
+      problems.push({ kind: 'record', subject: row.id, message: `Records ${expected} to ${row.seq - 1} are missing` });
+    } else if (!record) {
+      problems.push({ kind: 'record', subject: row.id, message: `Record ${row.id} (seq ${row.seq}) has been changed` });
+    } else if (problems.length === 0) scratch.project(record);
+    expected = row.seq + 1;
+  }
+  return problems;
+}
+
+function compareProjections(database: Database, log: Log, scratch: Database): Problem[] {
+  const tables = Object.keys(TABLES).filter((table) => digestOf(database, table) !== digestOf(scratch, table));
+  const views = new Views(scratch);
+  const [stored, folded] = [new Timelines(database, log, views), new Timelines(scratch, log, views)];
+  const snapshots = database
+    .all<{ id: string }>('SELECT id FROM snapshots LEFT JOIN records USING (id) ORDER BY seq')
+    .filter(({ id }) => !log.find(id) || canonical(stored.snapshotAt(id)) !== canonical(folded.at(id)));
+  return [...tables.map((table) => `table ${table}`), ...snapshots.map(({ id }) => `snapshot ${id}`)].map(
+    (subject) => ({ kind: 'projection', subject, message: `The ${subject} does not match the log; ${REPAIR}` }),
+  );
+}
+
+function problemsIn(database: Database, log: Log, scratch: Database): Problem[] {
+  const integrity = database.pragma('integrity_check');
+  if (integrity !== 'ok')
+    return [{ kind: 'record', subject: 'log', message: `The log's file is damaged: ${integrity}` }];
+
+  const projector = new Projector(scratch);
+  projector.reset();
+  const broken = scratch.writing(() => replayChain(log, projector));
+  const projected = new Projector(database).seq;
+  if (projected !== undefined && projected > log.end.seq) {
+    broken.push({ kind: 'record', subject: 'log', message: `Records ${log.end.seq + 1} to ${projected} are missing` });
+  }
+  if (broken.length > 0) return broken;
+  if (projected !== undefined) return compareProjections(database, log, scratch);
+  return [{ kind: 'projection', subject: 'tables', message: `The index of the log is missing; ${REPAIR}` }];
+}
+
+/** Checks the chain of hashes, then builds every projection again and compares. */
+export function auditLog(database: Database, log: Log): Problem[] {
+  // An empty path is a temporary database, which spills to disk when it grows.
+  const scratch = new Database('');
+  try {
+    return database.reading(() => problemsIn(database, log, scratch));
+  } catch (error) {
+    return [{ kind: 'record', subject: 'log', message: `The log cannot be read: ${causeOf(error)}` }];
+  } finally {
+    scratch.close();
+  }
+}

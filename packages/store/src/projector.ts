@@ -1,0 +1,108 @@
+import {
+  type ActionRecord,
+  type EditRecord,
+  evolve,
+  hashesIn,
+  type LogRecord,
+  movesBranch,
+  SNAPSHOT_VERSION,
+  startsAnew,
+  stateOf,
+} from '#core';
+import type { Database } from './database.js';
+import { Views } from './views.js';
+
+/** Raise the first number when a table changes: projections of another version are rebuilt on opening. */
+const VERSION = `1.${SNAPSHOT_VERSION}`;
+
+/** Each is a function of the log alone, so `verify` can build it again and compare. */
+export const TABLES = {
+  entries: 'seq INTEGER PRIMARY KEY, id, write, type, actor, run, createdAt',
+  edits: 'id TEXT PRIMARY KEY, parent, root, depth',
+  states: 'last TEXT PRIMARY KEY, branch, head, previous, undo, redo',
+  names: 'name TEXT PRIMARY KEY, kind, head, last',
+  keys: 'actor, branch, root, key, write, PRIMARY KEY (actor, branch, root, key)',
+  hashes: 'sha256, seq, kind, PRIMARY KEY (sha256, seq)',
+  actions: 'id TEXT PRIMARY KEY, seq, type, tier, status, target, sha256, subject, latest',
+  projected: 'version TEXT PRIMARY KEY, seq',
+};
+
+const INDEXES = `
+  CREATE INDEX entries_by_write ON entries (write);
+  CREATE INDEX states_by_previous ON states (previous, branch);
+  CREATE INDEX actions_by_target ON actions (target);
+  CREATE INDEX actions_by_subject ON actions (subject);
+  CREATE INDEX actions_by_status ON actions (status);
+`;
+
+/** Keeps the projections in step with the log. */
+export class Projector {
+  readonly #database: Database;
+  readonly #views: Views;
+
+  constructor(database: Database) {
+    this.#database = database;
+    this.#views = new Views(database);
+  }
+
+  /** The last record that has been projected, or undefined if the tables must be made anew. */
+  get seq(): number | undefined {
+    const present = this.#database.all<{ name: string }>("SELECT name FROM sqlite_schema WHERE type = 'table'");
+    if (![...Object.keys(TABLES), 'snapshots'].every((table) => present.some(({ name }) => name === table)))
+      return undefined;
+    return this.#database.get<{ seq: number }>('SELECT seq FROM projected WHERE version = ?', VERSION)?.seq;
+  }
+
+  reset(): void {
+    for (const [name, columns] of Object.entries(TABLES)) {
+      this.#database.script(`DROP TABLE IF EXISTS ${name}; CREATE TABLE ${name} (${columns}) WITHOUT ROWID`);
+    }
+    this.#database.script('DROP TABLE IF EXISTS snapshots; CREATE TABLE snapshots (id TEXT PRIMARY KEY, timeline)');
+    this.#database.script(INDEXES);
+    this.#put('projected', VERSION, 0);
+  }
+
+  project(record: LogRecord): void {
+    const { seq, id, write, kind, type, actor, run, createdAt } = record;
+    this.#put('entries', seq, id, write, type, actor ?? null, run ?? null, createdAt);
+    for (const sha256 of hashesIn(record)) this.#put('hashes', sha256, seq, kind);
+    if (record.kind === 'edit') this.#edit(record);
+    if (record.kind === 'action') this.#action(record);
+    if (record.kind === 'pointer' && type === 'label')
+      this.#put('names', record.params.name, 'label', record.effect.to, id);
+    if (movesBranch(record)) {
+      const state = evolve(this.#views.branch(record.branch), record, (undone) => this.#views.stateBefore(undone));
+      this.#put('states', id, state.branch, state.head, state.previous, state.undo, state.redo);
+      this.#put('names', state.branch, 'branch', state.head, id);
+    }
+    this.#key(record);
+    this.#put('projected', VERSION, seq);
+  }
+
+  #edit(record: EditRecord): void {
+    const parent = record.parent === null || startsAnew(record) ? undefined : this.#views.edit(record.parent);
+    this.#put('edits', record.id, record.parent, parent?.root ?? record.id, parent ? parent.depth + 1 : 0);
+  }
+
+  #action({ id, seq, type, parent, effect }: ActionRecord): void {
+    const { action, tier, status, target, sha256 } = effect;
+    this.#database.run(
+      'INSERT INTO actions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET status = excluded.status, latest = excluded.latest',
+      ...[action, seq, type, tier, status, target, sha256, parent, id],
+    );
+  }
+
+  #key(record: LogRecord): void {
+    if (record.key === undefined || record.id !== record.write || record.kind === 'action') return;
+    // A move may cross from one import to another, and a retry may come from either side.
+    const edits = record.kind === 'pointer' ? [record.effect.to, record.effect.from] : [stateOf(record)];
+    for (const edit of edits.filter((id) => id !== null)) {
+      const scope = [record.actor ?? '', record.branch ?? '', this.#views.edit(edit).root];
+      this.#database.run('INSERT OR IGNORE INTO keys VALUES (?, ?, ?, ?, ?)', ...scope, record.key, record.id);
+    }
+  }
+
+  #put(table: keyof typeof TABLES, ...values: unknown[]): void {
+    this.#database.run(`INSERT OR REPLACE INTO ${table} VALUES (${values.map(() => '?').join()})`, ...values);
+  }
+}

@@ -1,0 +1,117 @@
+import { existsSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import type { LogRecord, Unsealed } from '#core';
+import { auditLog } from './audit.js';
+import { Blobs } from './blobs.js';
+import { type Database, openLog } from './database.js';
+import { corrupt } from './errors.js';
+import { makeFolder } from './files.js';
+import { type Layout, layoutOf } from './layout.js';
+import { Locks } from './locks.js';
+import { Log } from './log.js';
+import type { Problem } from './problem.js';
+import { Projector } from './projector.js';
+import { Timelines } from './timelines.js';
+import { Views } from './views.js';
+
+export function projectExists(root: string): boolean {
+  return existsSync(layoutOf(root).log);
+}
+
+/** Everything that a project keeps. */
+export class Store {
+  readonly layout: Layout;
+  readonly log: Log;
+  readonly views: Views;
+  readonly timelines: Timelines;
+  /** The files that edits read. */
+  readonly sources: Blobs;
+  /** The files that exports replaced. */
+  readonly kept: Blobs;
+  readonly locks: Locks;
+  readonly #database: Database;
+  readonly #projector: Projector;
+
+  private constructor(layout: Layout, database: Database) {
+    this.layout = layout;
+    this.#database = database;
+    this.#projector = new Projector(database);
+    this.log = new Log(database);
+    this.views = new Views(database);
+    this.timelines = new Timelines(database, this.log, this.views);
+    this.sources = new Blobs(layout.sources, layout.staging);
+    this.kept = new Blobs(layout.kept, layout.staging);
+    this.locks = new Locks(layout.locks);
+  }
+
+  static async open(root: string): Promise<Store> {
+    await makeFolder(root);
+    const layout = layoutOf(await realpath(root));
+    // Looked at in this order, a project that another process is making right now has its log before any source.
+    if (existsSync(layout.sources) && !projectExists(root)) {
+      const orphans = await new Blobs(layout.sources, layout.staging).hashes();
+      if (orphans.length > 0) throw corrupt(`${layout.log} is missing, though the project holds sources`);
+    }
+    const store = new Store(layout, await openLog(layout.log));
+    try {
+      if (store.#database.reading(() => store.#isBehind())) store.writing(() => store.#catchUp());
+      return store;
+    } catch (error) {
+      store.close();
+      throw error;
+    }
+  }
+
+  /** Runs with every other writer shut out. What it appends is on disk when it returns, all or nothing. */
+  writing<Result>(work: () => Result): Result {
+    return this.#database.writing(work);
+  }
+
+  /** Runs on one moment of the log. */
+  reading<Result>(work: () => Result): Result {
+    return this.#database.reading(work);
+  }
+
+  append(drafts: readonly Unsealed[]): LogRecord[] {
+    return this.writing(() => {
+      const records = drafts.map((draft) => {
+        const record = this.log.append(draft);
+        this.#projector.project(record);
+        return record;
+      });
+      const edits = records.filter(({ kind }) => kind === 'edit');
+      const last = edits.at(-1);
+      if (last) this.timelines.snapshotIfDue(last.id, edits.length);
+      return records;
+    });
+  }
+
+  audit(): Problem[] {
+    return auditLog(this.#database, this.log);
+  }
+
+  /** Throws every projection away and builds it again from the log. */
+  rebuild(): void {
+    this.writing(() => {
+      this.#projector.reset();
+      this.timelines.forget();
+      this.#catchUp();
+    });
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  #isBehind(): boolean {
+    return (this.#projector.seq ?? -1) < this.log.end.seq;
+  }
+
+  #catchUp(): void {
+    if (this.#projector.seq === undefined) this.#projector.reset();
+    for (const record of this.log.after(this.#projector.seq ?? 0)) {
+      this.#projector.project(record);
+      if (record.kind === 'edit') this.timelines.snapshotIfDue(record.id, 1);
+    }
+  }
+}
