@@ -29,7 +29,7 @@ function written(name, content) {
   return path;
 }
 
-describe('timing', () => {
+describe.concurrent('timing', () => {
   test.each([
     ['an open GOP', { name: 'open.mkv', args: ['-x264-params', 'open-gop=1'] }],
     ['a late start in MPEG-TS', { name: 'late.ts', args: ['-output_ts_offset', 100] }],
@@ -84,7 +84,7 @@ describe('timing', () => {
   });
 });
 
-describe('shape', () => {
+describe.concurrent('shape', () => {
   test('rotation is applied once', async () => {
     const bytes = readFileSync(await clip({ frames: 3, filter: 'transpose=cclock' }));
     const quarterTurn = [0, 0x10000, 0, -0x10000, 0];
@@ -117,7 +117,7 @@ describe('shape', () => {
   });
 });
 
-describe('colour', () => {
+describe.concurrent('colour', () => {
   const orange = [200, 100, 50];
   const flat = (name, filter, ...args) =>
     converted(name, '-filter_complex', `color=0xc86432:s=64x64:d=0.1,format=rgb24,${filter}`, ...args);

@@ -1,7 +1,6 @@
-import childProcess from 'node:child_process';
+import { subscribe } from 'node:diagnostics_channel';
 import { rmSync } from 'node:fs';
-import { syncBuiltinESMExports } from 'node:module';
-import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { Ratio } from '#core';
 import {
   distance,
@@ -18,18 +17,14 @@ import { cut, edit, keep, step, studio, transcode } from './studio.js';
 
 const cacheDir = tempFolder();
 const { open, render, frame } = studio({ cacheDir });
-let path;
-let voiced;
-let silent;
-
-beforeAll(async () => {
-  const location = ['-metadata', 'title=Trip', '-metadata', 'location=+48.8577+002.2950/'];
-  path = await markedVideo({ frames: 150, args: location });
-  voiced = (await open(path)).timeline;
-  silent = (await open(await markedVideo({ frames: 150, rate: '30000/1001', sound: false }))).timeline;
+const path = await markedVideo({
+  frames: 150,
+  args: ['-metadata', 'title=Trip', '-metadata', 'location=+48.8577+002.2950/'],
 });
+const { timeline: voiced } = await open(path);
+const { timeline: silent } = await open(await markedVideo({ frames: 150, rate: '30000/1001', sound: false }));
 
-describe('the frames shown', () => {
+describe.concurrent('the frames shown', () => {
   const runs = [
     [100, 131],
     [59, 61],
@@ -78,8 +73,8 @@ describe('the cache', () => {
 
   test('starts no process for a state reached another way', async () => {
     const first = await render(edit(voiced, cut([0, 110])));
-    const spawn = vi.spyOn(childProcess, 'spawn');
-    syncBuiltinESMExports();
+    const spawn = vi.fn();
+    subscribe('child_process', spawn);
     const again = await studio({ cacheDir }).render(edit(voiced, keep([110, 125], [125, 150])));
     expect(spawn).not.toHaveBeenCalled();
     expect(again).toEqual({ ...first, stats: { framesEncoded: 0, framesCopied: 0, framesReused: 40 } });
@@ -96,7 +91,7 @@ describe('the cache', () => {
   });
 });
 
-test.each([
+test.concurrent.each([
   ['mkv', 'h264'],
   ['mov', 'prores'],
   ['mp4', 'hevc'],

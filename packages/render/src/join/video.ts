@@ -1,5 +1,5 @@
 import { conformRate, lengthOf, type Output, type Timeline } from '#core';
-import { keyed, obtainChunk } from '../picture/chunks.js';
+import { type KeyedChunk, keyed, obtainChunk } from '../picture/chunks.js';
 import { type Encoding, planChunks } from '../picture/plan.js';
 import { shotsOf } from '../picture/shots.js';
 import { progressMeter } from '../progress.js';
@@ -11,6 +11,17 @@ import { keptMetadata } from './metadata.js';
 
 /** Raise it when the same parts are joined into other bytes. */
 const VERSION = 1;
+
+/** Maps a few items at a time, so that thousands of chunks do not each hold a claim while they wait. */
+async function inLanes<Item, Result>(lanes: number, items: readonly Item[], work: (item: Item) => Promise<Result>) {
+  const queue = items.entries();
+  const results: Result[] = [];
+  const lane = async () => {
+    for (const [position, item] of queue) results[position] = await work(item);
+  };
+  await Promise.all(Array.from({ length: lanes }, lane));
+  return results;
+}
 
 /** The finished file of a video: from the cache, or joined from its sound and chunks, of which the missing are made. */
 export async function renderVideo(
@@ -34,7 +45,7 @@ export async function renderVideo(
 
   let framesEncoded = 0;
   const meterFor = progressMeter(frames, onProgress);
-  const partOf = async (keyedChunk: (typeof chunks)[number]) => {
+  const partOf = async (keyedChunk: KeyedChunk) => {
     const { frames } = keyedChunk.chunk;
     const onFrames = meterFor(frames);
     const { path, made } = await obtainChunk(keyedChunk, onFrames, workshop);
@@ -46,7 +57,8 @@ export async function renderVideo(
     const [sound, metadata, parts] = await Promise.all([
       score && encodeScore(score, workshop),
       tagsOf ? keptMetadata(workshop.sourcePath(tagsOf), workshop.signal) : undefined,
-      Promise.all(chunks.map(partOf)),
+      // One lane more than there are jobs, so that the next chunk is ready when an encoder ends.
+      inLanes(workshop.pool.jobs + 1, chunks, partOf),
     ]);
     await join({ format, encoding, frames, parts, sound: sound?.path, metadata }, path, workshop);
   });

@@ -2,27 +2,32 @@ import type { Probed, ProbeRequest } from '../renderer.js';
 import { chooseSound, probeSound } from '../sound/probe.js';
 import { probeStill } from '../stills/probe.js';
 import type { Workshop } from '../workshop.js';
+import { readPackets } from './packets.js';
 import { readSignature } from './signature.js';
 import { playablePath } from './stand-in.js';
-import { readContents } from './streams.js';
+import { type Contents, readContents } from './streams.js';
 import { leftOut, pictureTrack } from './tracks.js';
 import { unreadable } from './unreadable.js';
 import { probeVideo } from './video.js';
 
 const ONE_FILE = 'Give one whole video, sound or image file';
 
+/** A GIF says how many frames it has only by holding them. */
+async function isOnePicture(path: string, { format }: Contents, { signal }: Workshop): Promise<boolean> {
+  if (format.format_name === 'gif') return (await readPackets(path, 0, signal)).times.length <= 1;
+  return /_pipe$|^ico$/.test(format.format_name);
+}
+
 async function probeTracks(request: ProbeRequest, standIn: boolean, workshop: Workshop): Promise<Probed> {
   const { sha256, name } = request;
   const path = await playablePath({ sha256, standIn }, workshop);
   const contents = await readContents(path, { name, signal: workshop.signal });
   const track = pictureTrack(contents);
-  if (!track) {
-    const { media, warnings } = await probeSound(contents, request, workshop);
-    return { media, warnings: [...warnings, ...leftOut(contents, media.sound?.track)] };
-  }
-  const { media, warnings } = await probeVideo({ path, standIn, contents, track }, request, workshop);
-  if (media.format === 'gif' && media.length === 1) return probeStill(request, workshop);
-  const sound = await chooseSound(contents, request, workshop);
+  if (track && (await isOnePicture(path, contents, workshop))) return probeStill(request, workshop);
+  const { media, warnings } = track
+    ? await probeVideo({ path, standIn, contents, track }, request, workshop)
+    : await probeSound(contents, request, workshop);
+  const sound = media.sound ?? (await chooseSound(contents, request, workshop));
   return { media: { ...media, sound }, warnings: [...warnings, ...leftOut(contents, sound?.track)] };
 }
 

@@ -60,3 +60,12 @@ export function ratioIn(text: string | undefined): Ratio | undefined {
 export function tagOf({ tags = {} }: Pick<Stream, 'tags'>, name: string): string | undefined {
   return Object.entries(tags).find(([key]) => key.toLowerCase() === name)?.[1];
 }
+
+/** A file is cut off if it states this many seconds more than it holds. */
+export const MISSING_SECONDS = 0.25;
+
+/** NaN if the track states no length. */
+export function statedSeconds(track: Stream): number {
+  const clock = tagOf(track, 'duration')?.split(':');
+  return clock ? clock.reduce((seconds, part) => seconds * 60 + Number(part), 0) : Number(track.duration);
+}

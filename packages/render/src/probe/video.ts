@@ -5,7 +5,16 @@ import { colourOf } from './colour.js';
 import { type Conform, evenSize, sourceOf } from './conform.js';
 import { packetIndex } from './packet-index.js';
 import { type Packets, readPackets } from './packets.js';
-import { type Contents, type Frame, ratioIn, readFirstFrame, type Stream, tagOf } from './streams.js';
+import {
+  type Contents,
+  type Frame,
+  MISSING_SECONDS,
+  ratioIn,
+  readFirstFrame,
+  type Stream,
+  statedSeconds,
+  tagOf,
+} from './streams.js';
 import { timingOf } from './timing.js';
 import { formatOf } from './tracks.js';
 import { unreadable } from './unreadable.js';
@@ -21,14 +30,7 @@ export interface Opened {
 /** Pixels this close to square are a rounding in an earlier resize, and are not worth scaling for. */
 const NEARLY_SQUARE = 0.005;
 const BROADCAST = /^mpeg(ts)?$/;
-/** A file is cut off if it states this many seconds more than it holds. */
-const MISSING_SECONDS = 0.25;
 const ALPHA_DECODERS: Record<string, string> = { vp8: 'libvpx', vp9: 'libvpx-vp9' };
-
-function statedSeconds(track: Stream): number {
-  const clock = tagOf(track, 'duration')?.split(':');
-  return clock ? clock.reduce((seconds, part) => seconds * 60 + Number(part), 0) : Number(track.duration);
-}
 
 function isCutOff({ times, lastDuration }: Packets, track: Stream, timeBase: Ratio): boolean {
   const end = (times.at(-1) ?? 0) + lastDuration - Math.min(0, times[0] ?? 0);
