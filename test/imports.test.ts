@@ -20,8 +20,10 @@ const MAY_IMPORT = {
 
 const STATEMENT = /^(?:import|export) (type )?(?:[^'";=]*? from )?'([^']+)'/gm;
 const CALL = /(?<![.\w])(?:import|require)\('([^']+)'\)/g;
+const COMMENT = /^\s*(\/\/|\/?\*).*/gm;
 
-function importsIn(text) {
+function importsIn(source) {
+  const text = source.replace(COMMENT, '');
   return [
     ...Array.from(text.matchAll(STATEMENT), ([, typeOnly, target]) => ({ target, eager: !typeOnly })),
     ...Array.from(text.matchAll(CALL), ([, target]) => ({ target, eager: false })),
