@@ -1,5 +1,5 @@
 import { CutlogError, checkLimit, type Media, Ratio, type Ticks } from '#core';
-import { type Contents, tagOf } from '../probe/streams.js';
+import { type Contents, MISSING_SECONDS, statedSeconds } from '../probe/streams.js';
 import { formatOf } from '../probe/tracks.js';
 import { unreadable } from '../probe/unreadable.js';
 import type { Probed, ProbeRequest } from '../renderer.js';
@@ -9,8 +9,6 @@ import { describe, type SoundStream, soundStreams, trackOf } from './track.js';
 
 /** These state no length, so ffprobe guesses one from the bit rate. */
 const GUESSED_LENGTH = /^(mp3|aac|loas|e?ac3|dts|amr|mpeg(ts)?)$/;
-/** A file is cut off if it states this many seconds more than it holds. */
-const MISSING_SECONDS = 0.25;
 /** The most that an encoder adds to fill its last packet. */
 const PADDING = 4096;
 
@@ -49,11 +47,6 @@ export async function chooseSound(
   const track = streams.indexOf(stream);
   const { sampleRate, channels } = await trackOf({ sha256, track }, workshop, contents);
   return { track, sampleRate, channels };
-}
-
-function statedSeconds(stream: SoundStream): number {
-  const clock = tagOf(stream, 'duration')?.split(':');
-  return clock ? clock.reduce((seconds, part) => seconds * 60 + Number(part), 0) : Number(stream.duration);
 }
 
 /** Some builds decode the padding at the end of an MP4's track, which its header says to leave out. */
