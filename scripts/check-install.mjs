@@ -1,7 +1,7 @@
 // `npm run check-install [-- tarball | git]`: installs the package in an empty folder and runs the main job there,
 // from TypeScript and from the command line. The git URL gives the last commit, and the tarball the working tree.
 import assert from 'node:assert/strict';
-import { copyFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { framePixels, framesShown, markedStill, markedVideo, pixelsOf, tempFolder } from '../fixtures/index.mjs';
@@ -16,9 +16,18 @@ const SOURCES = {
   git: () => `git+${pathToFileURL(ROOT).href.replace(/\/$/, '')}`,
 };
 
+/** Offers the checkout's SQLite addon as a prebuilt one. Without GitHub, each install would compile it for minutes. */
+function prebuiltSqlite() {
+  const [addon, folder] = [inRoot('node_modules/better-sqlite3'), tempFolder()];
+  const { version } = JSON.parse(readFileSync(join(addon, 'package.json'), 'utf8'));
+  const name = `better-sqlite3-v${version}-node-v${process.versions.modules}-${process.platform}-${process.arch}`;
+  run('tar', ['-czf', join(folder, `${name}.tar.gz`), 'build/Release/better_sqlite3.node'], { cwd: addon });
+  return { npm_config_better_sqlite3_local_prebuilds: folder };
+}
+
 function install(source, cwd) {
   writeFileSync(join(cwd, 'package.json'), '{ "private": true }\n');
-  npm(['install', '--no-audit', '--no-fund', source, '@types/node@20'], { cwd });
+  npm(['install', '--no-audit', '--no-fund', source, '@types/node@20'], { cwd, env: prebuiltSqlite() });
 }
 
 async function assertShape(path, expected) {
