@@ -32,9 +32,12 @@ const NEARLY_SQUARE = 0.005;
 const BROADCAST = /^mpeg(ts)?$/;
 const ALPHA_DECODERS: Record<string, string> = { vp8: 'libvpx', vp9: 'libvpx-vp9' };
 
-function isCutOff({ times, lastDuration }: Packets, track: Stream, timeBase: Ratio): boolean {
+function isCutOff({ times, lastDuration }: Packets, { contents, track }: Opened, timeBase: Ratio): boolean {
   const end = (times.at(-1) ?? 0) + lastDuration - Math.min(0, times[0] ?? 0);
-  return statedSeconds(track) - end * Ratio.toNumber(timeBase) > MISSING_SECONDS;
+  const unit = Ratio.toNumber(timeBase);
+  // ffprobe shortens an AVI's duration to suit the file's size, but leaves its count of frames.
+  const stated = contents.format.format_name === 'avi' ? Number(track.nb_frames) * unit : statedSeconds(track);
+  return stated - end * unit > MISSING_SECONDS;
 }
 
 /** The frames up to the first that may be missing or half there. */
@@ -103,7 +106,7 @@ export async function probeVideo(opened: Opened, request: ProbeRequest, workshop
   checkLimits(name, { width: track.width ?? 0, height: track.height ?? 0 }, 0);
   const timeBase = ratioIn(track.time_base) ?? Ratio.ONE;
   const read = await readPackets(path, track.index, workshop.signal);
-  const cutOff = isCutOff(read, track, timeBase);
+  const cutOff = isCutOff(read, opened, timeBase);
   const packets = cutOff ? whole(read) : read;
   const conform = conformOf(opened, packets, await firstFrameOf(opened, packets, request), timeBase);
 
