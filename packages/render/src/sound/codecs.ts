@@ -28,26 +28,25 @@ const MOST_FLAC_CHANNELS = 8;
 const STEREO = { channels: 2, layout: 'stereo' };
 const SURROUND = { channels: 6, layout: '5.1' };
 
-const MUXERS = {
+const SOUND_FILES = {
   wav: ['-rf64', 'auto', '-f', 'wav'],
   flac: ['-f', 'flac'],
   mp3: ['-f', 'mp3'],
   m4a: ['-movflags', '+faststart', '-f', 'ipod'],
   ogg: ['-f', 'ogg'],
-  mp4: ['-f', 'mp4'],
 };
+const MUXERS = { ...SOUND_FILES, mp4: ['-f', 'mp4'], webm: ['-f', 'webm'] };
 type Container = keyof typeof MUXERS;
 
-/** What holds a track until it is copied beside the picture. MP4 records a lossy encoder's lead-in exactly. */
-const TRACK_CONTAINERS: Record<AudioCodec, Container> = {
-  aac: 'mp4',
-  opus: 'mp4',
-  mp3: 'mp4',
-  flac: 'flac',
-  pcm: 'wav',
-};
+const isSoundFile = (format: Format): format is Container & Format => format in SOUND_FILES;
 
-const isSoundFile = (format: Format): format is Container & Format => format !== 'mp4' && format in MUXERS;
+/** What holds a track until it is copied beside the picture, with the encoder's lead-in recorded. */
+function trackContainer(codec: AudioCodec, format: Format): Container {
+  if (codec === 'pcm') return 'wav';
+  if (codec === 'flac') return 'flac';
+  // Copying Opus from MP4 to Matroska, ffmpeg 5.1 counts the lead-in twice.
+  return codec === 'opus' && format !== 'mp4' ? 'webm' : 'mp4';
+}
 
 function shapeFor(codec: AudioCodec, format: Format, { sampleRate, channels, layout }: Shape): Shape {
   if (codec === 'pcm' || codec === 'flac') {
@@ -80,7 +79,7 @@ export function soundEncoding(codec: AudioCodec, format: Format, origin: SoundTr
   const { depth } = origin;
   const shape = shapeFor(codec, format, origin);
   const encoder = codec === 'pcm' ? `pcm_${depth}le` : SOUND_ENCODERS[codec];
-  const extension = isSoundFile(format) ? format : TRACK_CONTAINERS[codec];
+  const extension = isSoundFile(format) ? format : trackContainer(codec, format);
   const options = ['-c:a', encoder, ...qualityOptions(codec, shape.channels, depth), ...MUXERS[extension]];
   return { ...shape, depth, encoder, extension, options };
 }

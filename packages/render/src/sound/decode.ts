@@ -16,11 +16,12 @@ export interface Decoded {
   raw: Raw;
   /** On the source's own time, where 0 is its first frame or sample. */
   segments: Segment[];
-  /** What the decoder complained of first. */
-  complaint: string | null;
+  /** Whether parts of the track could not be read. */
+  damaged: boolean;
 }
 
 const VERSION = 1;
+const DAMAGE = /error while decoding|decoding error|error submitting packet|partial file|ended prematurely/i;
 
 /** Channels that name no speakers have no downmix of ffmpeg's, so they are dealt out to left and right in turn. */
 function dealOut(track: Shape, wanted: Shape): Filter[] {
@@ -52,7 +53,7 @@ async function decodeTo(path: string, source: SoundSource, filters: Filter[], ra
     ],
   };
   const { messages } = await workshop.pool.run(() => runFfmpeg(job, workshop), { urgent: true });
-  return { segments: finder.segments(), complaint: messages.find((line) => !/monoton/i.test(line)) ?? null };
+  return { segments: finder.segments(), damaged: messages.some((line) => DAMAGE.test(line)) };
 }
 
 /** Decodes a source once for each shape, whatever is cut from it. */
@@ -69,7 +70,7 @@ export async function decode(
     decodeTo(draft, source, filters, raw, workshop),
   );
   const zero = source.start && Ratio.round(Ratio.mul(source.start, [sampleRate, 1]));
-  return { path, raw, segments: laidOut(note.segments, zero), complaint: note.complaint };
+  return { path, raw, segments: laidOut(note.segments, zero), damaged: note.damaged };
 }
 
 export const endOf = ({ time, length }: Pick<Segment, 'time' | 'length'>): number => time + length;

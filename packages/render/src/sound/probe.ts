@@ -80,7 +80,7 @@ export async function probeSound(contents: Contents, request: ProbeRequest, work
   checkLimit('duration', seconds, name);
 
   const warnings: string[] = [];
-  if (stated - seconds > MISSING_SECONDS || decoded.complaint) {
+  if (stated - seconds > MISSING_SECONDS || decoded.damaged) {
     warnings.push(`${name} is cut off or damaged; the ${seconds.toFixed(2)} s that play were imported`);
   }
   const rate = Ratio.of(sampleRate);

@@ -1,0 +1,38 @@
+import { setImmediate as tick } from 'node:timers/promises';
+import { expect, test } from 'vitest';
+import { createPool } from '../src/pool.js';
+import { bench } from './bench.js';
+
+test('no more than `jobs` tasks run at once, even when some fail', async () => {
+  const pool = createPool(3);
+  let [running, most] = [0, 0];
+  const task = async (index) => {
+    most = Math.max(most, ++running);
+    await tick();
+    running--;
+    if (index % 2) throw new Error('odd');
+  };
+  const ends = await Promise.allSettled(Array.from({ length: 20 }, (_, index) => pool.run(() => task(index))));
+  expect([most, ends.filter(({ status }) => status === 'fulfilled').length]).toEqual([3, 10]);
+});
+
+test('tasks start in order, urgent ones first, and aborted ones never', async () => {
+  const [pool, started, controller] = [createPool(1), [], new AbortController()];
+  const run = (name, options) => pool.run(async () => started.push(name), options);
+  const runs = [run('a'), run('b'), run('c', { signal: controller.signal }), run('d'), run('e', { urgent: true })];
+  controller.abort();
+  const ends = await Promise.allSettled(runs);
+  expect(started).toEqual(['a', 'e', 'b', 'd']);
+  expect(ends[2].reason.code).toBe('ABORTED');
+});
+
+test('a failure stops the work beside it, and is the error that the caller sees', async () => {
+  let started = 0;
+  const call = bench({ jobs: 1 }).call(({ pool }) => {
+    const rest = Array.from({ length: 50 }, () => () => tick(started++));
+    return Promise.all([() => Promise.reject(new Error('first')), ...rest].map((task) => pool.run(task)));
+  });
+  await expect(call).rejects.toThrow('first');
+  await tick();
+  expect(started).toBeLessThan(2);
+});

@@ -1,0 +1,169 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { Ratio } from '#core';
+import {
+  ffmpeg,
+  markedSound,
+  markedVideo,
+  probe,
+  samplesOf,
+  soundHeard,
+  tempPath,
+  worstSyncMs,
+} from '../../../../fixtures/index.mjs';
+import { cut, edit, keep, step, studio, transcode } from '../studio.js';
+
+const gain = { audio: ({ volume }) => [{ name: 'volume', options: { volume } }] };
+const hurry = { audio: () => [{ name: 'atempo', options: { tempo: 2 } }] };
+const { open, render } = studio({
+  filters: new Map([
+    ['acme.gain', gain],
+    ['acme.hurry', hurry],
+  ]),
+});
+const soundStep = (...args) => ({ ...step(...args), track: 'sound' });
+const opened = async (path, request) => (await open(await path, request)).timeline;
+const level = (samples) => Math.sqrt(samples.reduce((sum, sample) => sum + sample ** 2, 0) / samples.length);
+const near = (times) => times.map((time) => (time === null ? null : expect.closeTo(time, 2)));
+
+async function raw(file) {
+  const { stdout } = await ffmpeg(['-i', file.path ?? file, '-f', 'f64le', '-']);
+  return stdout;
+}
+
+describe('lossless sound', () => {
+  test.each([
+    ['pcm_s16le', 'flac', 2],
+    ['pcm_s24le', 'flac', 3],
+    ['pcm_s32le', 'wav', 1],
+    ['pcm_f32le', 'wav', 10],
+  ])('from %s to %s, in %d channels, keeps every sample but 5 ms beside a cut', async (codec, format, channels) => {
+    const noise = await markedSound({ seconds: 1, sampleRate: 44_100, channels: 1, args: ['-c:a', 'pcm_f64le'] });
+    const path = tempPath('source.wav');
+    const spread = Array.from({ length: channels }, (_, channel) => `c${channel}=${1 / (channel + 1)}*c0`).join('|');
+    await ffmpeg(['-i', noise, '-af', `pan=${channels}C|${spread}`, '-c:a', codec, path]);
+    const result = await render(edit(await opened(path), keep([101, 10_101], [30_003, 40_003])), { format });
+    const [before, after] = await Promise.all([raw(path), raw(result)]);
+    const part = (bytes, from, to) => bytes.subarray(from * channels * 8, to * channels * 8).toString('base64');
+    expect(after.length).toBe(20_000 * channels * 8);
+    expect(part(after, 0, 9779) === part(before, 101, 9880)).toBe(true);
+    expect(part(after, 10_221, 20_000) === part(before, 30_224, 40_003)).toBe(true);
+  });
+
+  test('does not click at a cut', async () => {
+    const timeline = await opened(markedSound({ seconds: 1, channels: 1, filter: 'aeval=0.9*sin(2*PI*100*t)' }));
+    const samples = await samplesOf(await render(edit(timeline, cut([4920, 9960]))));
+    expect(Math.max(...samples.slice(1, 9000).map((sample, at) => Math.abs(sample - samples[at])))).toBeLessThan(0.02);
+  });
+});
+
+describe('beside a picture', () => {
+  const ntsc = markedVideo({ rate: '30000/1001', seconds: 2, sampleRate: 44_100 });
+
+  test.each([
+    ['mp4', 'aac'],
+    ['mov', 'mp3'],
+    ['mkv', 'aac'],
+    ['webm', 'opus'],
+  ])('in %s as %s, sound is in step', async (format, audioCodec) => {
+    const timeline = edit(await opened(ntsc), keep([41, 58], [3, 20]), transcode({ format, audioCodec }));
+    expect(await worstSyncMs(await render(timeline), await ntsc)).toBeLessThan(2);
+  });
+
+  test('a late start, a gap and an early end are filled with silence', async () => {
+    const soundFilter = "aselect='between(t,0.5,1)+between(t,1.5,2.5)'";
+    const args = ['-c:a', 'pcm_s16le', '-output_ts_offset', 100];
+    const [path, unbroken] = await Promise.all([markedVideo({ name: 'gaps.mkv', soundFilter, args }), markedSound()]);
+    const result = await render(await opened(path), { format: 'wav' });
+    expect(await soundHeard(result, unbroken, [0.2, 0.7, 1.2, 2, 2.8])).toEqual(near([null, 0.7, null, 2, null]));
+    expect((await probe(result)).duration).toBe(3);
+  });
+
+  test('joined sources are conformed to the first', async () => {
+    const [first, mute, other] = await Promise.all([
+      ntsc,
+      markedVideo({ seconds: 1, sound: false }),
+      markedSound({ seconds: 1, sampleRate: 12_000, channels: 1, seed: 2 }),
+    ]);
+    const timeline = edit(await opened(first), keep([0, 30]));
+    const joined = await Promise.all([mute, other].map((path) => opened(path)));
+    const clips = joined.map(({ clips: [clip], rate }) => ({
+      ...clip,
+      perTick: Ratio.div(rate, timeline.rate),
+      length: 29,
+    }));
+    const result = await render({ ...timeline, clips: [...timeline.clips, ...clips] }, { format: 'wav' });
+    expect((await probe(result)).audio).toMatchObject({ sample_rate: '44100', channels: 2, duration_ts: 129_489 });
+    expect(await soundHeard(result, other, [1.5, 2.5])).toEqual(near([null, 2.5 - (59 * 1001) / 30_000]));
+  });
+});
+
+describe('a sound file', () => {
+  const centre = markedSound({ seconds: 0.5, sampleRate: 12_000, channels: 6, filter: 'pan=5.1(side)|FC=c0' });
+
+  test.each(['mp3', 'm4a', 'ogg'])('of 5.1 at 12 kHz keeps its centre and its length as %s', async (format) => {
+    const result = await render(await opened(centre), { format });
+    const stereo = await samplesOf(result, { channels: 2, sampleRate: 12_000 });
+    expect(level(stereo)).toBeGreaterThan(0.03);
+    // Some builds also decode the padding of AAC's last packet.
+    expect(format === 'm4a' ? (await probe(result)).duration : stereo.length / 24_000).toBeCloseTo(0.5, 2);
+  });
+
+  test('is as long as its samples, whatever its header says', async () => {
+    const args = ['-q:a', 4, '-write_xing', 0];
+    const mp3 = await markedSound({ name: 'vbr.mp3', filter: "volume=0:enable='lt(t,2)'", args });
+    const m4a = await markedSound({ name: 'padded.m4a', seconds: 1 });
+    expect((await open(mp3)).media).toMatchObject({ kind: 'audio', length: (await samplesOf(mp3)).length });
+    expect(await open(m4a)).toMatchObject({ media: { format: 'm4a', length: 48_000 }, warnings: [] });
+  });
+
+  test('that is cut off gives the part that plays', async () => {
+    const path = await markedSound({ name: 'short.flac' });
+    const bytes = readFileSync(path);
+    writeFileSync(path, bytes.subarray(0, bytes.length / 2));
+    const { media, warnings } = await open(path);
+    expect([media.length / 48_000, warnings]).toEqual([expect.closeTo(1.4, 0), [expect.stringMatching(/cut off/)]]);
+  });
+
+  test('plays its default track, or the one asked for', async () => {
+    const [first, second] = await Promise.all([1, 2].map((seed) => markedSound({ seconds: 0.5, seed })));
+    const path = tempPath('two.mka');
+    const flags = ['-disposition:0', 0, '-disposition:1', 'default'];
+    await ffmpeg(['-i', first, '-i', second, '-map', 0, '-map', 1, '-c', 'copy', ...flags, path]);
+    const heard = async (request) => raw(await render(await opened(path, request), { format: 'wav' }));
+    expect((await heard({})).equals(await raw(second))).toBe(true);
+    expect((await heard({ audioTrack: 0 })).equals(await raw(first))).toBe(true);
+    await expect(heard({ audioTrack: 2 })).rejects.toThrow(/audioTrack must be from 0 to 1, received 2/);
+  });
+
+  test('keeps its tags if asked, never its location or cover, and has the same bytes every time', async () => {
+    const [sound, path] = [await markedSound({ seconds: 0.5 }), tempPath('song.mp3')];
+    const cover = ['-filter_complex', 'color=s=16x16:d=0.04', '-c:v', 'png', '-disposition:v', 'attached_pic'];
+    await ffmpeg(['-i', sound, ...cover, '-metadata', 'title=Song', '-metadata', 'location=+48.85+002.35/', path]);
+    const timeline = await opened(path);
+    const [plain, tagged] = [await render(timeline), await render(edit(timeline, transcode({ keepMetadata: true })))];
+    const [{ format }, { streams, format: kept }] = await Promise.all([probe(plain), probe(tagged)]);
+    expect([format.tags?.title, kept.tags, streams.length]).toEqual([undefined, { title: 'Song' }, 1]);
+    expect((await studio({ jobs: 1 }).render(timeline)).sha256).toBe(plain.sha256);
+  });
+});
+
+describe('steps', () => {
+  const source = markedSound({ seconds: 1, channels: 1 });
+
+  test('change their own range and no other sample', async () => {
+    const quieter = soundStep('acme.gain', { volume: 0.5 }, { start: 1000, end: 2000 });
+    const result = await render(edit(await opened(source), quieter));
+    const [before, after] = await Promise.all([samplesOf(await source), samplesOf(result)]);
+    const expected = before.map((sample, at) => (at >= 1000 && at < 2000 ? sample / 2 : sample));
+    expect(after.length).toBe(before.length);
+    expect(after.every((sample, at) => Math.abs(sample - expected[at]) < 2 ** -15)).toBe(true);
+  });
+
+  test.each([
+    ['acme.hurry', 'RENDER_FAILED'],
+    ['acme.absent', 'MISSING_PLUGIN'],
+  ])('%s is refused', async (type, code) => {
+    await expect(render(edit(await opened(source), soundStep(type, {})))).rejects.toMatchObject({ code });
+  });
+});
