@@ -10,12 +10,16 @@ export {
   quote,
   roleOf,
   type Schema,
+  stateOf,
   unwrap,
 } from '#core';
-export { explain, projectExists } from '#store';
+export type { DoctorReport } from '#render';
+export { causeOf, explain, projectExists } from '#store';
 export type { Named, Verdict } from './api/results.js';
 export type { Call } from './calls/define.js';
 export { allCalls, CALLS } from './calls/index.js';
 export { projectHandle } from './handles.js';
+export { expand, invokeEach, isGlob, type JobOutcome, type Spread, takesName } from './many.js';
+export { decodeText, doctor } from './on-demand.js';
 export * from './public.js';
 export { type Invocation, Session } from './session.js';

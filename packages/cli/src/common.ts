@@ -1,0 +1,57 @@
+import { Command, Option } from 'commander';
+
+export const DEFAULT_BRANCH = 'main';
+export const DEFAULT_PROJECT = '.cutlog';
+
+/** The flags that every command takes, before or after its name. */
+export interface Common {
+  project?: string;
+  branch?: string;
+  json?: boolean;
+  plugin?: string[];
+  key?: string;
+  expectLast?: string;
+  dryRun?: boolean;
+  why?: string;
+  actor?: string;
+  run?: string;
+  jobs?: string;
+  cacheMaxBytes?: string;
+  retentionDays?: string;
+}
+
+export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
+
+export function commonOptions(): Option[] {
+  return [
+    new Option('--project <dir>', `The project's folder; by default CUTLOG_PROJECT, or ${DEFAULT_PROJECT}`),
+    new Option('--branch <name>', `The branch; by default ${DEFAULT_BRANCH}. A glob means each match`),
+    new Option('--json', 'Print the result or the error as JSON, and nothing else'),
+    new Option('--plugin <file>', 'Load your own edits from a module; may be repeated').argParser(collect),
+    new Option('--key <key>', 'Make a retry safe: the same write under the same key gives the first record'),
+    new Option('--expect-last <id>', "Write only if this is still the branch's last write"),
+    new Option('--dry-run', 'Give the effect and write nothing'),
+    new Option('--why <text|json>', 'The reason, stored with the record'),
+    new Option('--actor <name>', 'Who is writing; for `log`, whose records to list'),
+    new Option('--run <id>', 'The job that the write belongs to; for `log`, whose records to list'),
+    new Option('--jobs <count>', 'How many encoders run at once; by default one for each core'),
+    new Option('--cache-max-bytes <bytes>', 'The size that the cache is kept under'),
+    new Option('--retention-days <days>', 'How long `gc` leaves a file that an export replaced'),
+  ];
+}
+
+/** A command that throws in place of printing an error and exiting. */
+export function withCommonFlags(): Command {
+  const command = new Command('cutlog').exitOverride().configureOutput({ outputError() {} });
+  for (const option of commonOptions()) command.addOption(option);
+  return command;
+}
+
+/** Plugins add commands, so their flags are read before the rest. Whatever is wrong, the full reading reports. */
+export function peekCommon(args: string[]): Common {
+  const command = withCommonFlags();
+  try {
+    command.parseOptions(args);
+  } catch {}
+  return command.opts();
+}

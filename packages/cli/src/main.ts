@@ -1,0 +1,51 @@
+import { Console } from 'node:console';
+import { allCalls, doctor, EditCatalogue, explain } from '#sdk';
+import { peekCommon } from './common.js';
+import { execute } from './execute.js';
+import { loadPlugins } from './plugins.js';
+import { doctorLines } from './print/doctor.js';
+import { errorLines } from './print/error.js';
+import { parseCommand } from './program.js';
+import { type Report, STATUS, statusOf, UsageError } from './status.js';
+import { jsonText, printable, writeLines } from './terminal.js';
+
+async function run(args: string[]): Promise<Report | undefined> {
+  const plugins = await loadPlugins(peekCommon(args).plugin ?? []);
+  const command = parseCommand(args, allCalls(new EditCatalogue(plugins.edits)));
+  if (command === 'answered') return undefined;
+  if (command !== 'doctor') return execute(command, plugins);
+  const result = await doctor();
+  return { result, status: statusOf(result), lines: doctorLines(printable(result)) };
+}
+
+function fail(cause: unknown, asJson: boolean): void {
+  const error = explain(cause, 'finish the command');
+  process.exitCode = error instanceof UsageError ? STATUS.usage : STATUS.failed;
+  if (asJson) writeLines(process.stdout, [jsonText({ error })]);
+  else writeLines(process.stderr, errorLines(error));
+}
+
+export async function main(args: string[]): Promise<void> {
+  // Read without the parser, so that a line which it refuses is answered in JSON too.
+  const asJson = args.slice(0, args.includes('--') ? args.indexOf('--') : undefined).includes('--json');
+  // Standard output holds the result alone, whatever a plugin logs.
+  globalThis.console = new Console(process.stderr);
+  process.stderr.on('error', () => {});
+  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE') fail(error, false);
+  });
+  process.on('uncaughtException', (error) => {
+    fail(error, asJson);
+    process.exit();
+  });
+
+  try {
+    const report = await run(args);
+    if (!report) return;
+    process.exitCode = report.status;
+    writeLines(process.stdout, asJson ? [jsonText(report.result)] : report.lines);
+    if (!asJson) writeLines(process.stderr, report.remarks ?? []);
+  } catch (error) {
+    fail(error, asJson);
+  }
+}

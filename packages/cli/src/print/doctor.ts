@@ -1,0 +1,21 @@
+import type { DoctorReport } from '#sdk';
+import { paint } from '../terminal.js';
+import { table } from './layout.js';
+
+export function doctorLines({ ok, node, platform, ffmpeg, ffprobe, sharp, problems, cannot }: DoctorReport): string[] {
+  const row = (name: string, version: string | undefined, detail = '') =>
+    version === undefined ? [paint.red('✗'), name, 'not usable'] : [paint.green('✓'), name, version, detail];
+  return [
+    ...table([
+      row('node', node, platform),
+      row('ffmpeg', ffmpeg?.version, ffmpeg?.path),
+      row('ffprobe', ffprobe?.version, ffprobe?.path),
+      row('sharp', sharp?.version, `libvips ${sharp?.libvips}`),
+    ]),
+    ...cannot.map(
+      ({ what, lacks }) => `${paint.yellow('!')}  This ffmpeg cannot ${what}: it lacks ${lacks.join(', ')}`,
+    ),
+    ...problems.flatMap(({ message, hint }) => ['', message, `  hint: ${hint}`]),
+    ...(ok ? ['', 'Ready.'] : []),
+  ];
+}

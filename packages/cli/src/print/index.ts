@@ -1,0 +1,95 @@
+import { CALLS, type Call, formatTime, isObject, type JobOutcome, type Named, plural, type Render } from '#sdk';
+import type { Report } from '../status.js';
+import { paint, printable } from '../terminal.js';
+import { diffLines } from './diff.js';
+import { errorLines } from './error.js';
+import { genericLines } from './generic.js';
+import { bytesText, factsText, indent, spanText, table } from './layout.js';
+import { logLines } from './log.js';
+import { appliedLines, isRecord, recordLines, workText, writtenLines } from './record.js';
+
+type Params = Record<string, unknown>;
+type Ask = <Result>(call: Call<Result>, params?: object) => Promise<Result>;
+type Text = Pick<Report, 'lines' | 'remarks'>;
+type Printer<Result> = (result: Result, params: Params, ask: Ask) => string[] | Promise<string[]>;
+type Printers = { [Name in keyof typeof CALLS]?: Printer<Awaited<ReturnType<(typeof CALLS)[Name]['run']>>> };
+
+const namedLines: Printer<Named[]> = async (names, _, ask) => {
+  const rows = names.map(async ({ name, head, last }) => {
+    const facts = await ask(CALLS.facts, { ref: head });
+    return [paint.cyan(name), paint.yellow(head), last, factsText(facts)];
+  });
+  return names.length === 0 ? ['none'] : table([['name', 'head', 'last'].map(paint.dim), ...(await Promise.all(rows))]);
+};
+
+/** A call that is not here is printed by the shape of its result. */
+const PRINTERS: Printers = {
+  apply: appliedLines,
+  log: async (records, _, ask) => logLines(records, [...(await ask(CALLS.branches)), ...(await ask(CALLS.labels))]),
+  async diff(diff, { a, b }, ask) {
+    const side = async (ref: unknown) => ({ name: String(ref), ...(await ask(CALLS.timeline, { ref })) });
+    return diffLines(diff, await side(a), await side(b));
+  },
+  branches: namedLines,
+  labels: namedLines,
+  facts: (facts) => [factsText(facts)],
+  timeline: ({ clips }) =>
+    table([
+      ['plays at', 'from', 'of source'].map(paint.dim),
+      ...clips.map((clip) => [
+        spanText(clip.start, clip.end),
+        spanText(clip.sourceStart, clip.sourceEnd),
+        clip.source.slice(0, 12),
+      ]),
+    ]),
+  locate: ({ times }) => (times.length === 0 ? ['nowhere: it has been removed'] : times.map((at) => formatTime(at, 3))),
+  render: ({ path }) => [path],
+  verify: ({ ok, problems, records, lastHash }) =>
+    ok
+      ? [`${paint.green('ok')}: ${plural(records, 'record')}${lastHash ? `, last hash ${lastHash}` : ''}`]
+      : [paint.red(`${plural(problems.length, 'problem')}:`), ...indent(problems.map(({ message }) => message))],
+  gc: ({ freedBytes }) => [`Freed ${bytesText(freedBytes)}`],
+};
+
+function byShape({ writes }: Call, result: unknown): string[] {
+  if (isRecord(result)) return writes ? writtenLines(result) : recordLines(result);
+  // A path alone, so that it can be handed to a viewer.
+  if (isObject(result) && Object.keys(result).join() === 'path') return [String(result.path)];
+  return genericLines(result);
+}
+
+function remarksOn({ name, writes }: Call, result: unknown): string[] {
+  if (name === CALLS.render.name) {
+    const { facts, bytes, stats } = result as Render;
+    return [paint.dim(`${factsText(facts)}; ${bytesText(bytes)}; ${workText(stats)}`)];
+  }
+  const warnings = writes && isObject(result) && isObject(result.effect) ? result.effect.warnings : undefined;
+  return Array.isArray(warnings) ? warnings.map((warning) => `${paint.yellow('warning')}: ${warning}`) : [];
+}
+
+export async function describe(call: Call, params: Params, result: unknown, ask: Ask): Promise<Text> {
+  const safe = printable(result);
+  const printer = PRINTERS[call.name as keyof Printers] as Printer<unknown> | undefined;
+  return {
+    lines: (await printer?.(safe, printable(params), ask)) ?? byShape(call, safe),
+    remarks: remarksOn(call, safe),
+  };
+}
+
+export async function describeMany(call: Call, jobs: { params: Params }[], outcomes: JobOutcome[], ask: Ask) {
+  const text: Required<Text> = { lines: [], remarks: [] };
+  for (const [index, { branch, file, result, error }] of outcomes.entries()) {
+    // After Ctrl-C, the count below speaks for all that never began.
+    if (error && error.code !== 'ABORTED') text.remarks.push(...errorLines(error, file ?? branch));
+    if (error) continue;
+    const { lines, remarks = [] } = await describe(call, jobs[index]?.params ?? {}, result, ask);
+    const heading = `${paint.cyan(printable(branch))}:`;
+    const headed = lines.length === 1 ? [`${heading} ${lines[0]}`] : [heading, ...indent(lines)];
+    text.lines = text.lines.concat(isRecord(result) ? lines : headed);
+    text.remarks.push(...remarks.map((remark) => `${heading} ${remark}`));
+  }
+  const codes = outcomes.flatMap(({ error }) => error?.code ?? []);
+  const how = codes.includes('ABORTED') ? 'aborted or failed' : 'failed';
+  if (codes.length > 0) text.remarks.push(`${outcomes.length - codes.length} done, ${codes.length} ${how}`);
+  return text;
+}

@@ -1,0 +1,65 @@
+import { type Applied, isObject, type LogRecord, plural, type Render, type Written } from '#sdk';
+import { paint } from '../terminal.js';
+import { genericLines } from './generic.js';
+import { atMost, bytesText, factsText, indent, table } from './layout.js';
+
+export function isRecord(value: unknown): value is Written<LogRecord> {
+  return isObject(value) && typeof value.id === 'string' && typeof value.kind === 'string' && isObject(value.effect);
+}
+
+export function reasonOf({ actor, why }: LogRecord): string {
+  return paint.dim([actor && `by ${actor}`, why?.reason && `“${why.reason}”`].filter(Boolean).join(' '));
+}
+
+export const briefRow = ({ id, type, effect }: LogRecord) => [paint.yellow(id), type, effect.summary];
+
+function howItCame({ dryRun, replayed, current }: Pick<Applied, 'dryRun' | 'current'> & { replayed?: boolean }) {
+  if (replayed) return paint.dim(current === false ? '(written before, and no longer in force)' : '(written before)');
+  return dryRun ? paint.dim('(nothing was written)') : '';
+}
+
+export function workText({ framesEncoded, framesCopied, framesReused }: Render['stats']): string {
+  return `frames: ${framesEncoded} encoded, ${framesCopied} copied, ${framesReused} reused`;
+}
+
+function aftermath(record: Written<LogRecord>): string[] {
+  if (record.kind === 'pointer') {
+    return record.effect.standing.map((id) => `action ${id} still stands; \`cutlog compensate ${id}\` takes it back`);
+  }
+  if (record.kind !== 'action' || record.replayed || record.effect.status !== 'done') return [];
+  const { bytes, stats } = record.effect;
+  return bytes === undefined || !stats ? [] : [paint.dim(`${bytesText(bytes)}; ${workText(stats)}`)];
+}
+
+/** The id comes first, so that a script can take it with `cut` or `read`. */
+export function writtenLines(record: Written<LogRecord>): string[] {
+  const { id, branch, type, effect, dryRun } = record;
+  const row = [
+    paint.yellow(dryRun ? 'dry-run' : id),
+    paint.cyan(branch ?? ''),
+    type,
+    effect.summary,
+    howItCame(record),
+  ];
+  return [...table([row]), ...indent(aftermath(record))];
+}
+
+export function appliedLines(applied: Applied): string[] {
+  const { head, records, effect, dryRun } = applied;
+  const row = [
+    paint.yellow(dryRun ? 'dry-run' : head),
+    plural(records.length, 'edit'),
+    effect.summary,
+    howItCame(applied),
+  ];
+  const steps = records.map((record) => briefRow(record).slice(dryRun ? 1 : 0));
+  return [...table([row]), ...indent(atMost(20, table(steps)))];
+}
+
+export function recordLines(record: LogRecord): string[] {
+  const { createdAt, parent, replaces, actor, run, key, why, params, effect } = record;
+  const outcome = 'after' in effect ? { shows: factsText(effect.after) } : { ...effect, summary: undefined };
+  const warnings = record.kind === 'edit' && record.effect.warnings.length > 0 ? record.effect.warnings : undefined;
+  const details = { createdAt, parent, replaces, actor, run, key, why, params, ...outcome, warnings };
+  return [...writtenLines(record).slice(0, 1), ...indent(genericLines(details))];
+}

@@ -1,0 +1,37 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { CutlogError, projectExists, quote, Session } from '#sdk';
+import { DEFAULT_PROJECT } from './common.js';
+import type { Plugins } from './plugins.js';
+import type { Typed } from './program.js';
+import type { Syntax } from './syntax.js';
+
+/** Any other command needs something that is in the project already, and would leave an empty one behind. */
+function mayComeFirst({ call, follower }: Syntax): boolean {
+  if (call.scope === 'branch') return call.name === 'import' || call.name === 'apply';
+  return Boolean(call.writes) && follower === undefined;
+}
+
+export async function withSession<Result>(
+  { syntax, common }: Typed,
+  plugins: Plugins,
+  work: (session: Session) => Promise<Result>,
+): Promise<Result> {
+  const path = common.project ?? (process.env.CUTLOG_PROJECT || DEFAULT_PROJECT);
+  const exists = projectExists(path);
+  if (!exists && !mayComeFirst(syntax)) {
+    throw new CutlogError('UNKNOWN_REF', `There is no project at ${quote(path)}`, {
+      hint: 'Start one with `cutlog import FILE`, or name another with --project or CUTLOG_PROJECT',
+      details: { project: path },
+    });
+  }
+  const scratch = !exists && common.dryRun ? await mkdtemp(join(tmpdir(), 'cutlog-')) : undefined;
+  const { actor, run, jobs, cacheMaxBytes, retentionDays } = common;
+  try {
+    const session = await Session.open(scratch ?? path, { actor, run, jobs, cacheMaxBytes, retentionDays, ...plugins });
+    return await work(session).finally(() => session.close());
+  } finally {
+    if (scratch) await rm(scratch, { recursive: true, force: true });
+  }
+}

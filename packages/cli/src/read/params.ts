@@ -1,0 +1,86 @@
+import { existsSync } from 'node:fs';
+import { definitionOf, isGlob, isObject, quote, type Spread, takesName, unwrap, z } from '#sdk';
+import { DEFAULT_BRANCH } from '../common.js';
+import type { Typed } from '../program.js';
+import { UsageError } from '../status.js';
+import { defaultOf, exampleOf, type Field, isNeeded, kebab, type Syntax } from '../syntax.js';
+import { looksLikeJson, parseInline, readJsonFile } from './json.js';
+
+type Given = string | string[] | boolean;
+
+const misuse = (syntax: Syntax, fault: string) =>
+  new UsageError(`${syntax.name} ${fault}`, `Try: ${exampleOf(syntax)}`);
+
+/** Gives each word to a positional field that has no flag. A last list or file takes all that remain. */
+function assignWords({ syntax, words, flags }: Typed): Map<string, Given> {
+  const { call, fields, positional } = syntax;
+  const given = new Map(flags);
+  const free = (field: Field) => !flags.has(field.param);
+  // With a word for each, the method's own order works too, as in `export vertical short.mp4`.
+  const declared = (call.positional ?? []).flatMap((name) => fields.filter(({ param }) => param === name)).filter(free);
+  const open = words.length === declared.length ? declared : positional.filter(free);
+  const left = [...words];
+  for (const field of open) {
+    const takesRest = field === open.at(-1) && (field.form === 'list' || field.form === 'file');
+    const value = takesRest && left.length > 0 ? left.splice(0) : left.shift();
+    if (value !== undefined) given.set(field.param, value);
+  }
+  if (left.length > 0) throw misuse(syntax, `has no use for the argument ${quote(left[0])}`);
+  const missing = fields.find((field) => isNeeded(field, syntax) && !given.has(field.param));
+  if (missing)
+    throw misuse(syntax, `needs ${positional.includes(missing) ? `<${kebab(missing.param)}>` : missing.flag}`);
+  return given;
+}
+
+async function readData({ param, flag, schema }: Field, text: string): Promise<unknown> {
+  const data = looksLikeJson(text) && !existsSync(text) ? parseInline(text, flag) : await readJsonFile(text);
+  if (definitionOf(unwrap(schema)).type !== 'array' || !isObject(data)) return data;
+  // A list may come under its name, or as its only item.
+  return Object.keys(data).join() === param ? data[param] : [data];
+}
+
+function readChoice({ schema }: Field, text: string): unknown {
+  try {
+    const value: unknown = JSON.parse(text);
+    return z.safeParse(schema, value).success || looksLikeJson(text) ? value : text;
+  } catch {
+    return text;
+  }
+}
+
+/** Numbers, times and ranges stay text, which the SDK reads. */
+function readValue(field: Field, given: Given): unknown {
+  if (Array.isArray(given))
+    return given.flatMap((item) => (looksLikeJson(item) ? parseInline(item, field.flag) : item));
+  if (typeof given === 'boolean') return given;
+  if (field.form === 'data') return readData(field, given);
+  return field.form === 'choice' ? readChoice(field, given) : given;
+}
+
+/** What the command asks for, and of which branches. */
+export async function readRequest(typed: Typed): Promise<Spread> {
+  const { syntax, common } = typed;
+  const given = assignWords(typed);
+  const spread: Spread = { branch: common.branch ?? DEFAULT_BRANCH, params: {} };
+  for (const field of syntax.fields) {
+    const value = given.get(field.param);
+    if (value === undefined) continue;
+    if (field.form === 'file' && syntax.positional.includes(field)) {
+      spread.files = { param: field.param, paths: [value].flat().map(String) };
+    } else spread.params[field.param] = await readValue(field, value);
+  }
+
+  const count = spread.files?.paths.length ?? 0;
+  if (count > 1 && !takesName(spread.branch)) {
+    const hint = "Give each file a branch of its own, as with --branch 'photos/{name}'";
+    throw new UsageError(`${syntax.name} takes one file for a branch, received ${count}`, hint);
+  }
+
+  const { follower } = syntax;
+  if (!follower) return spread;
+  const named = spread.params[follower.param];
+  if (typeof named === 'string' && isGlob(named)) return { ...spread, branch: named, branchParam: follower.param };
+  // A ref that may be absent, as in `log`, follows only a branch that was named.
+  const wanted = follower.required || defaultOf(follower.schema) !== undefined || common.branch !== undefined;
+  return named === undefined && wanted ? { ...spread, branchParam: follower.param } : spread;
+}

@@ -1,0 +1,26 @@
+import { CutlogError, isObject } from '#sdk';
+
+export const STATUS = { done: 0, failed: 1, usage: 2, waiting: 3 } as const;
+
+/** What a command has to say. */
+export interface Report {
+  /** For `--json`. */
+  result: unknown;
+  status: number;
+  lines: string[];
+  /** Warnings and failures, for standard error. */
+  remarks?: string[];
+}
+
+/** The line that was typed is not a request at all, as opposed to a request that is refused. */
+export class UsageError extends CutlogError {
+  constructor(message: string, hint: string) {
+    super('INVALID_PARAMS', message, { hint });
+  }
+}
+
+export function statusOf(result: unknown): number {
+  if (!isObject(result) || result.dryRun) return STATUS.done;
+  if (result.ok === false) return STATUS.failed;
+  return isObject(result.effect) && result.effect.status === 'pending' ? STATUS.waiting : STATUS.done;
+}

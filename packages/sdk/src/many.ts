@@ -1,0 +1,172 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { basename, dirname, join, parse, resolve } from 'node:path';
+import { CutlogError, invalid, listed, quote } from '#core';
+import { explain } from '#store';
+import type { Call } from './calls/define.js';
+import type { Session } from './session.js';
+
+type Params = Record<string, unknown>;
+
+/** A request whose branch may be a glob, or a pattern with `{name}` that each file fills in. */
+export interface Spread {
+  branch: string;
+  params: Params;
+  /** The param that takes the branch's name, in a call whose scope is the project. */
+  branchParam?: string;
+  files?: { param: string; paths: readonly string[] };
+}
+
+export interface Job {
+  branch: string;
+  file?: string;
+  params: Params;
+  /** Why it will not be run. */
+  error?: CutlogError;
+}
+
+export interface JobOutcome {
+  branch: string;
+  file?: string;
+  result?: unknown;
+  error?: CutlogError;
+}
+
+const NAME = '{name}';
+/** The params that name what a write makes, and so must differ from job to job. */
+const DESTINATIONS = ['path', 'name'];
+const FOLDS_CASE = process.platform === 'darwin' || process.platform === 'win32';
+
+export const isGlob = (text: string) => /[*?]/.test(text);
+export const takesName = (value: unknown): value is string => typeof value === 'string' && value.includes(NAME);
+const fill = (pattern: string, name: string) => pattern.split(NAME).join(name);
+
+/** As in git, `*` also matches a slash. Going back only to the last star keeps any pattern cheap. */
+function matches(glob: string, text: string): boolean {
+  const [wanted, given] = [[...glob], [...text]];
+  let [place, star, resume] = [0, -1, 0];
+  for (let at = 0; at < given.length; ) {
+    if (wanted[place] === '*') [star, resume] = [++place, at];
+    else if (wanted[place] === '?' || wanted[place] === given[at]) [place, at] = [place + 1, at + 1];
+    else if (star < 0) return false;
+    else [place, at] = [star, ++resume];
+  }
+  return wanted.slice(place).every((sign) => sign === '*');
+}
+
+/** A file's name without its extension, with a dash for whatever a branch's name cannot hold. */
+function nameOfFile(path: string): string {
+  const words = parse(path)
+    .name.normalize('NFC')
+    .match(/[\p{L}\p{M}\p{N}._-]+/gu);
+  return words?.join('-') ?? '_';
+}
+
+/** A branch's name without the folders that the pattern spells out. It never climbs out of a path that it joins. */
+function nameOfBranch(pattern: string, branch: string): string {
+  const [fixed = ''] = pattern.split(/[*?]/);
+  const parts = branch.slice(fixed.lastIndexOf('/') + 1).split('/');
+  return parts.map((part) => (/^\.{0,2}$/.test(part) ? '_' : part)).join('/');
+}
+
+/** For a glob that no shell has expanded. One that matches nothing stays, to be reported as a missing file. */
+function filesAt(path: string): string[] {
+  const [folder, glob] = [dirname(path), basename(path)];
+  if (!isGlob(glob) || existsSync(path) || !existsSync(folder)) return [path];
+  const names = readdirSync(folder).filter((name) => !name.startsWith('.') && matches(glob, name));
+  return names.length > 0 ? names.sort().map((name) => join(folder, name)) : [path];
+}
+
+/** Refuses every job of a collision, since which of them came first is an accident. */
+function refuseCollisions(jobs: Job[], destinationOf: (job: Job) => string): Job[] {
+  const rivals = new Map<string, string[]>();
+  for (const job of jobs) {
+    const names = rivals.get(destinationOf(job)) ?? [];
+    names.push(quote(job.file ?? job.branch));
+    rivals.set(destinationOf(job), names);
+  }
+  return jobs.map((job) => {
+    const destination = destinationOf(job);
+    const names = rivals.get(destination) ?? [];
+    if (names.length === 1) return job;
+    const error = new CutlogError('CONFLICT', `${listed(names.slice(0, 5))} would share ${quote(destination)}`, {
+      hint: 'Rename one, or give each its own call; none of them was written',
+      details: { destination },
+    });
+    return { ...job, error };
+  });
+}
+
+function jobsOfFiles({ branch, params }: Spread, { param, paths }: NonNullable<Spread['files']>): Job[] {
+  const distinct = new Map(paths.flatMap(filesAt).map((file) => [resolve(file), file]));
+  const jobs = [...distinct.values()].map((file) => ({
+    branch: fill(branch, nameOfFile(file)),
+    file,
+    params: { ...params, [param]: file },
+  }));
+  return refuseCollisions(jobs, (job) => job.branch);
+}
+
+function jobOn(branch: string, { branch: pattern, params, branchParam }: Spread): Job {
+  // On a single branch `{name}` may be part of a title, so only a destination is filled in.
+  const filled = Object.entries(params).map(([param, value]) => {
+    const fills = takesName(value) && (isGlob(pattern) || DESTINATIONS.includes(param));
+    return [param, fills ? fill(value, nameOfBranch(pattern, branch)) : value];
+  });
+  return { branch, params: { ...Object.fromEntries(filled), ...(branchParam && { [branchParam]: branch }) } };
+}
+
+function jobsOfBranches(call: Call, spread: Spread, branches: readonly string[]): Job[] {
+  const jobs = branches.filter((branch) => matches(spread.branch, branch)).map((branch) => jobOn(branch, spread));
+  if (jobs.length === 0) {
+    throw new CutlogError('UNKNOWN_REF', `No branch matches ${quote(spread.branch)}`, {
+      hint: '`branches` lists them',
+      details: { ref: spread.branch },
+    });
+  }
+  const param = DESTINATIONS.find((name) => typeof spread.params[name] === 'string');
+  if (param === undefined || !call.writes || call.scope === 'branch' || jobs.length === 1) return jobs;
+  if (!takesName(spread.params[param])) {
+    const hint = `Put ${NAME} in it, so that each of the ${jobs.length} branches has its own`;
+    throw invalid(`${call.name}.${param}`, `a pattern with ${NAME}`, spread.params[param], hint);
+  }
+  return refuseCollisions(jobs, ({ params }) => {
+    const destination = String(params[param]);
+    return FOLDS_CASE && param === 'path' ? destination.toLowerCase() : destination;
+  });
+}
+
+/** What a request stands for: one job, or a list if it is a pattern, however few match. */
+export function expand(call: Call, spread: Spread, branches: readonly string[]): Job | Job[] {
+  const { branch, files, branchParam } = spread;
+  if (files && takesName(branch)) return jobsOfFiles(spread, files);
+  const params = { ...spread.params, ...(files && { [files.param]: files.paths[0] }) };
+  const usesBranch = call.scope === 'branch' || branchParam !== undefined || Object.values(params).some(takesName);
+  if (usesBranch && isGlob(branch)) return jobsOfBranches(call, { ...spread, params }, branches);
+  return jobOn(branch, { ...spread, params });
+}
+
+/** Runs several jobs at once. One that fails does not stop the rest; the outcomes are in the jobs' order. */
+export async function invokeEach(
+  session: Session,
+  call: Call,
+  jobs: readonly Job[],
+  { options, onDone }: { options?: unknown; onDone?(count: number): void } = {},
+): Promise<JobOutcome[]> {
+  const outcomes: JobOutcome[] = [];
+  const waiting = jobs.entries();
+  let done = 0;
+  const work = async () => {
+    for (const [index, { params, ...job }] of waiting) {
+      outcomes[index] = job.error
+        ? job
+        : await session.invoke(call, { params, options, branch: job.branch }).then(
+            (result) => ({ ...job, result }),
+            (error) => ({ ...job, error: explain(error, `finish ${call.name}`) }),
+          );
+      onDone?.(++done);
+    }
+  };
+  // Twice the encoders, so that one job can wait for the disk while another draws.
+  await Promise.all(Array.from({ length: Math.min(jobs.length, 2 * session.settings.jobs) }, work));
+  return outcomes;
+}
