@@ -44,6 +44,13 @@ describe.concurrent('timing', () => {
     ]);
   });
 
+  test('interlaced frames lose their combing', async () => {
+    const comb = "geq=lum='16+200*mod(Y,2)*mod(N,2)':cb=128:cr=128,setfield=tff";
+    const { timeline } = await open(await clip({ frames: 4, filter: comb, args: ['-flags', '+ildct+ilme'] }));
+    const { rgb } = await pixelsOf(await frame(timeline, 1));
+    expect(distance(rgb(60, 40), rgb(60, 41))).toBeLessThan(20);
+  });
+
   test('a variable rate holds each frame until the next', async () => {
     const { timeline } = await open(await clip({ frames: 71, filter: "select='lt(n,50)+not(mod(n,7))'" }));
     const held = Array.from({ length: 13 }, (_, n) => 58 + n - ((58 + n) % 7));

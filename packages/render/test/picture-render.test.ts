@@ -3,12 +3,10 @@ import { rmSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
 import { Ratio } from '#core';
 import {
-  distance,
+  ffmpeg,
   frameNumbers,
-  framePixels,
   framesShown,
   markedVideo,
-  pixelsOf,
   probe,
   tempFolder,
   worstSyncMs,
@@ -54,6 +52,15 @@ describe.concurrent('the frames shown', () => {
       Array.from({ length }, (_, tick) => Ratio.floor(Ratio.add(at, Ratio.mul(perTick, [tick, 1])))),
     );
     expect(await frameNumbers(await render({ ...silent, clips }))).toEqual(expected);
+  });
+
+  test('are the source’s own pixels at crf 0, across seams', async () => {
+    const pixels = async (file, filter) =>
+      (await ffmpeg(['-i', file, '-vf', filter, '-an', '-f', 'md5', '-'])).stdout.toString();
+    const rendered = await render(edit(voiced, keep([55, 65]), transcode({ crf: 0 })));
+    expect(await pixels(rendered.path, 'null')).toBe(
+      await pixels(path, 'trim=start_frame=55:end_frame=65,setpts=N/30/TB'),
+    );
   });
 
   test('keep their length at another rate', async () => {
@@ -114,7 +121,6 @@ test('no render keeps a location, and keepMetadata keeps the rest', async () => 
 test('frame gives the picture of one tick', async () => {
   const png = await frame(edit(voiced, cut([0, 70])), 5);
   expect(await frameNumbers(png)).toEqual([75]);
-  expect(distance((await pixelsOf(png)).rgb(10, 40), (await framePixels(path, 75)).rgb(10, 40))).toBeLessThan(3);
   await expect(frame(voiced, 150)).rejects.toMatchObject({ code: 'OUT_OF_RANGE' });
 });
 

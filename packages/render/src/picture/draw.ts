@@ -27,8 +27,8 @@ export interface Drawing {
   scene: Scene;
   command: Command;
   path: string;
-  /** Throws if what was written is wrong, given what ffmpeg said and how many frames it counted. */
-  check(finished: { frames: number; messages: string[] }): void | Promise<void>;
+  /** Throws if what was written is wrong, given how many frames ffmpeg counted. */
+  check(finished: { frames: number }): void | Promise<void>;
   onFrames?: (frames: number) => void;
   urgent?: boolean;
 }

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
-import { type Applied, type Clip, CutlogError, canonical, type Media, type Size, type Step } from '#core';
-import { sourceOf } from '../probe/conform.js';
+import { type Applied, type Clip, CutlogError, canonical, type Size, type Step } from '#core';
+import { type Source, sourceOf } from '../probe/conform.js';
 import { packetIndex } from '../probe/packet-index.js';
 import { filterFor } from '../steps/index.js';
 import type { Workshop } from '../workshop.js';
@@ -8,8 +8,7 @@ import { gridOf } from './grid.js';
 import { type Look, slice } from './pieces.js';
 import type { Footage, Shot } from './plan.js';
 
-async function footageOf(media: Media, workshop: Workshop): Promise<Footage> {
-  const source = sourceOf(media);
+async function footageOf(source: Source, workshop: Workshop): Promise<Footage> {
   const index = await packetIndex(source, workshop);
   return { source, index, grid: gridOf(index.gops, source) };
 }
@@ -60,8 +59,9 @@ export async function shotsOf(clips: readonly Clip[], workshop: Workshop): Promi
   const shots: Shot[] = [];
   for (const { hidden, media, picture, at, perTick, length } of clips) {
     if (hidden) continue;
-    const footage = await footages(media.sha256, () => footageOf(media, workshop));
-    const { size } = footage.source;
+    const source = sourceOf(media);
+    const footage = await footages(source, () => footageOf(source, workshop));
+    const { size } = source;
     const look = await looks([size, picture.map(({ step }) => step)], () => lookOf(picture, size));
     shots.push({ footage, piece: slice({ at, perTick, length, look }, 0, length) });
   }
