@@ -68,7 +68,8 @@ function qualityOptions(codec: AudioCodec, channels: number, depth: Depth): Opti
     case 'mp3':
       return ['-q:a', 2];
     case 'flac':
-      return depth === 's16' ? ['-sample_fmt', 's16'] : ['-sample_fmt', 's32', '-bits_per_raw_sample', 24];
+      // Left alone, newer builds take the block size from the first frame, and refuse a very short one.
+      return ['-frame_size', 4096, '-sample_fmt', ...(depth === 's16' ? ['s16'] : ['s32', '-bits_per_raw_sample', 24])];
     case 'pcm':
       return [];
   }

@@ -11,20 +11,25 @@ const HOP_SECONDS = 0.015;
 const REACH_SECONDS = 0.006;
 const COARSE_RATE = 8000;
 
+/** How much the samples of `region` from `first` on look like `wanted`, judged by every `stride`th of each channel. */
+function similarity(wanted: Samples, region: Samples, first: number, stride: number, channels: number): number {
+  const count = Math.min(wanted.length, region.length - first);
+  let product = 0;
+  let energy = 1e-12;
+  for (let channel = 0; channel < channels; channel++) {
+    for (let index = channel; index < count; index += stride * channels) {
+      const sample = region[first + index] as number;
+      product += sample * (wanted[index] as number);
+      energy += sample * sample;
+    }
+  }
+  return product / Math.sqrt(energy);
+}
+
 /** The offset into `region`, up to `latest`, at which it looks most like `wanted`. */
 function bestMatch(wanted: Samples, region: Samples, latest: number, { sampleRate, channels }: Shape): number {
   const stride = Math.ceil(sampleRate / COARSE_RATE);
-  const likeness = (offset: number) => {
-    let [product, energy] = [0, 1e-12];
-    for (let first = 0; first < wanted.length; first += stride * channels) {
-      for (let index = first; index < first + channels; index++) {
-        const sample = region[offset * channels + index] ?? 0;
-        product += sample * (wanted[index] ?? 0);
-        energy += sample * sample;
-      }
-    }
-    return product / Math.sqrt(energy);
-  };
+  const likeness = (offset: number) => similarity(wanted, region, offset * channels, stride, channels);
   let best = latest >> 1;
   let most = likeness(best);
   const search = (from: number, to: number, step: number) => {

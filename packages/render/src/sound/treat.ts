@@ -55,8 +55,8 @@ async function checkLength(path: string, length: number, { steps }: Passage<Filt
 /** A passage's samples. One with filters costs one process however many cuts it holds, and is cached. */
 export async function treated(passage: Passage<Filter>, stock: Stock, workshop: Workshop): Promise<Iterable<Samples>> {
   const { raw, build, sources, readers } = stock;
-  const plain = assembled(passage.runs, readers, raw);
-  if (passage.steps.length === 0) return plain;
+  const plain = () => assembled(passage.runs, readers, raw);
+  if (passage.steps.length === 0) return plain();
 
   const length = passage.runs.reduce((sum, run) => sum + run.length, 0);
   const filters = [...passage.steps, ...conformTo(raw), { name: 'atrim', options: { end_sample: length } }];
@@ -64,7 +64,7 @@ export async function treated(passage: Passage<Filter>, stock: Stock, workshop: 
   const recipe = { shelf: 'passages', extension: 'pcm', inputs: { version: VERSION, build, filters, runs } };
   const { path } = await workshop.cache.obtain(recipe, async (draft) => {
     const job = {
-      inputs: [{ stream: bytesOf(plain, raw), options: rawInput(raw) }],
+      inputs: [{ stream: bytesOf(plain(), raw), options: rawInput(raw) }],
       graph: await graphText([{ inputs: ['0:a'], filters }], workshop),
       outputs: [{ path: draft, options: ['-xerror', ...rawOutput(raw)] }],
     };
