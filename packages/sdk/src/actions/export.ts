@@ -84,12 +84,13 @@ export const exportFile = defineCall({
     if (isOwnPath(store.layout, target)) throw invalid('export.path', "outside the project's own files", params.path);
 
     // What can be answered without rendering is.
-    if ((await fileAt(target)) && !params.overwrite) {
-      if (store.views.actions({ target }).length === 0) throw outputExists(target);
+    const missed = missedWrites(context);
+    if ((await fileAt(target)) && (!params.overwrite || missed.length > 0)) {
+      if (!params.overwrite && store.views.actions({ target }).length === 0) throw outputExists(target);
       const earlier = standingExport(store, target, await occupantOf(target));
       if (earlier?.subject === parent) return replayOf(store, earlier);
     }
-    refuseIfMissed(context, missedWrites(context));
+    refuseIfMissed(context, missed);
 
     const renderer = await session.renderer();
     const file = await renderer.render(timeline, { format, signal: options.signal, onProgress: options.onProgress });

@@ -55,11 +55,19 @@ export const label = defineCall({
   async run(params, context) {
     const { name } = params;
     const { refs, store } = context.session;
+    const [digest, { expectLast }] = [digestOf(['label', params]), context.options];
     const outcome = await commit<PointerRecord>(context, {
       name,
       branch: null,
-      digest: digestOf(['label', params]),
+      digest,
       root: () => store.views.edit(refs.edit(params.ref)).root,
+      // A label is not among its branch's writes, so `expectLast` cannot find it there.
+      alreadyDone() {
+        const last = store.views.name(name)?.last;
+        if (expectLast === undefined || last === undefined) return undefined;
+        const { request, seq } = store.log.get(last);
+        return request === digest && seq > (refs.withId(expectLast)?.seq ?? seq) ? last : undefined;
+      },
       draft() {
         const known = store.views.name(name);
         if (known?.kind === 'branch') throw nameTaken(known);

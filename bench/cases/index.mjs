@@ -1,0 +1,29 @@
+import { cliStart } from './cli-start.mjs';
+import { cold } from './cold.mjs';
+import { firstFrame } from './first-frame.mjs';
+import { fiveForks } from './five-forks.mjs';
+import { logScale } from './log-scale.mjs';
+import { manyCuts } from './many-cuts.mjs';
+import { memory } from './memory.mjs';
+import { noGrade } from './no-grade.mjs';
+import { oneMoreCut } from './one-more-cut.mjs';
+import { quality } from './quality.mjs';
+import { revert } from './revert.mjs';
+
+/**
+ * A case is `{ name, about, atEveryLength?, run({ piece, pieceOf, settings }) }`, and `run` gives a list of figures.
+ * Without `atEveryLength` it runs only at the first length.
+ */
+export const CASES = [
+  cold,
+  manyCuts,
+  oneMoreCut,
+  revert,
+  noGrade,
+  fiveForks,
+  quality,
+  firstFrame,
+  cliStart,
+  logScale,
+  memory,
+];

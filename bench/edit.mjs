@@ -1,0 +1,32 @@
+// What a case asks for is `{ cuts, graded }`, with each cut as `[start, end)` in frames of the source.
+
+export const SATURATION = 1.2;
+
+/** Cuts spread over the piece, at uneven steps so that they do not keep to keyframes. */
+export function spreadCuts({ frames }, count) {
+  const step = frames / count;
+  const length = Math.max(1, Math.min(30, Math.floor(step / 5)));
+  return Array.from({ length: count }, (_, index) => {
+    const start = Math.floor(step * (index + 0.2 + ((index * 0.37) % 0.3)));
+    return [start, start + length];
+  });
+}
+
+export const tenCuts = (piece, { graded }) => ({ cuts: spreadCuts(piece, 10), graded });
+
+/** A short cut that falls between two of the ten. */
+export function extraCut({ frames }, afterCut) {
+  const start = Math.floor((frames / 10) * (afterCut + 0.83));
+  return [start, start + Math.min(15, Math.ceil(frames / 100))];
+}
+
+export const withCut = (edit, cut) => ({ ...edit, cuts: [...edit.cuts, cut] });
+
+/** The params of Cutlog's `cut`. */
+export const cutParams = (cuts) => ({ ranges: cuts.map(([start, end]) => `${start}f..${end}f`), asOf: 'source' });
+
+/** The whole of it as a batch for Cutlog. */
+export function batchOf(source, { cuts, graded }) {
+  const grade = graded ? [{ type: 'grade', saturation: SATURATION }] : [];
+  return [{ type: 'import', source }, { type: 'cut', ...cutParams(cuts) }, ...grade];
+}
