@@ -9,6 +9,8 @@ export type Samples = Float64Array;
 /** Gives `count` new samples from a position. Where there is no sound, they are silence. */
 export type Reader = (from: number, count: number) => Samples;
 
+const WRITE_BYTES = 1 << 17;
+
 const STORAGE = {
   s16: { View: Int16Array, scale: 1 / 32_768, sampleFormat: 's16' },
   f32: { View: Float32Array, scale: 1, sampleFormat: 'flt' },
@@ -63,7 +65,17 @@ export function readRaw(path: string, raw: Raw, from: number, count: number): Sa
   return samples;
 }
 
-/** Blocks of samples as the bytes of floating-point raw sound. */
+/** Blocks of samples as the bytes of floating-point raw sound. Small blocks are gathered, as each write has a cost. */
 export async function* bytesOf(blocks: Iterable<Samples>, { storage }: Raw): AsyncIterable<Uint8Array> {
-  for (const block of blocks) yield new Uint8Array((storage === 'f64' ? block : new Float32Array(block)).buffer);
+  let gathered: Uint8Array[] = [];
+  let bytes = 0;
+  for (const block of blocks) {
+    const stored = storage === 'f64' ? block : new Float32Array(block);
+    gathered.push(new Uint8Array(stored.buffer, stored.byteOffset, stored.byteLength));
+    bytes += stored.byteLength;
+    if (bytes < WRITE_BYTES) continue;
+    yield Buffer.concat(gathered);
+    [gathered, bytes] = [[], 0];
+  }
+  yield Buffer.concat(gathered);
 }

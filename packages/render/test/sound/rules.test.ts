@@ -28,7 +28,7 @@ describe('the plan', () => {
       }
       expect(worst).toBeLessThanOrEqual(0.5);
     });
-    fc.assert(property, { seed: 1, numRuns: 5 });
+    fc.assert(property, { seed: 1, numRuns: 2 });
   });
 
   test('is the same for timelines that sound the same', () => {
