@@ -1,7 +1,7 @@
 /** Whether the same call can succeed: never, after a while, or once a person has stepped in. */
 export type Retry = 'no' | 'later' | 'escalate';
 
-const RETRY = {
+export const RETRY = {
   INVALID_PARAMS: 'no',
   OUT_OF_RANGE: 'no',
   UNKNOWN_REF: 'no',

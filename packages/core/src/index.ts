@@ -2,9 +2,14 @@ export { type Change, compare } from './diff/change.js';
 export { BUILT_IN_EDITS } from './edits/built-in/index.js';
 export { checkUserEdit, EditCatalogue, type EditRequest, inBatch } from './edits/catalogue.js';
 export { defineEdit, type Edit } from './edits/define.js';
-export type { Parent, Surroundings } from './edits/parent.js';
+export type { Parent } from './edits/parent.js';
 export { emptyBranch, resolveEdit, storedParams } from './edits/resolve.js';
+export type { Instruments, SilenceOptions, Surroundings } from './edits/surroundings.js';
 export { aborted, CutlogError, type ErrorCode, type Retry, throwIfAborted } from './errors.js';
+export { finished, softCaptionsOf, subtitlesOf } from './finish/finished.js';
+export { type Finishes, type SoundFinish, soundFinishOf, unfinished } from './finish/settings.js';
+export { excerptOf, previewOf } from './finish/views.js';
+export { type CaptionFormat, writeCaptions } from './formats/captions.js';
 export { type Cube, type CubeTable, parseCube, type Rgb } from './formats/cube.js';
 export { type BranchState, evolve, movesBranch } from './history/branch.js';
 export { refName, splitRef } from './history/names.js';
@@ -50,6 +55,7 @@ export {
   type TimelineClip,
 } from './timeline/facts.js';
 export { fold } from './timeline/fold.js';
+export { type Clock, isTransition, layerOf, playing, progressOf } from './timeline/layers.js';
 export type { Box, Kind, Media, Size, Ticks } from './timeline/media.js';
 export type { Matrix, Op, Range, Step, Stretch, Track } from './timeline/ops.js';
 export {
@@ -68,5 +74,8 @@ export {
 export { firstIndex } from './timeline/reel.js';
 export { conformRate } from './timeline/retime.js';
 export { packTimeline, SNAPSHOT_VERSION, unpackTimeline } from './timeline/snapshot.js';
-export type { BuiltInSteps } from './timeline/steps.js';
+export type { BuiltInSteps, Lettering } from './timeline/steps.js';
+export type { Layer, Linear } from './timeline/timeline.js';
 export { type Applied, type Clip, lengthOf, type Placed, placed, type Timeline } from './timeline/timeline.js';
+export type { TimedText } from './words/anchor.js';
+export { wordsOf } from './words/spoken.js';

@@ -9,6 +9,7 @@ export const LIMITS = {
   duration: { most: 48 * 3600, unit: 'seconds' },
   batch: { most: 20_000, unit: 'edits in a batch' },
   items: { most: 100_000, unit: 'items in a list' },
+  words: { most: 1_000_000, unit: 'words in a transcript' },
   clips: { most: 250_000, unit: 'clips in a timeline' },
   text: { most: 100_000, unit: 'characters in a text' },
   textFile: { most: 64 * 1024 * 1024, unit: 'bytes in a text file' },

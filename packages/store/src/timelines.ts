@@ -37,7 +37,10 @@ export class Timelines {
       unfolded.push(record);
       next = startsAnew(record) ? null : record.parent;
     }
-    for (const record of unfolded.reverse()) timeline = fold(timeline, record.effect.resolved.ops, { by: record.id });
+    for (const { id: by, effect } of unfolded.reverse()) {
+      const { ops, original } = effect.resolved;
+      timeline = fold(timeline, ops, { by, original, shownAt: (inserted) => this.at(inserted) });
+    }
     return this.remember(id, timeline as Timeline);
   }
 

@@ -1,3 +1,4 @@
+import { finished } from '../finish/finished.js';
 import { secondsOf } from '../time/format.js';
 import { Ratio } from '../time/ratio.js';
 import { type Facts, factsOf, type Material, materialOf, type Span } from '../timeline/facts.js';
@@ -53,7 +54,7 @@ function beginning(timeline: Timeline): Change {
 
 export function compare(a: Timeline | null, b: Timeline): Change {
   if (!a) return beginning(b);
-  const found = differences(a, b);
+  const found = differences(finished(a), finished(b));
   const [before, after] = [factsOf(a), factsOf(b)];
   const aspects = new Set(found.alterations.map(({ aspect }) => aspect));
   if (found.removed.length + found.added.length + found.moved.length > 0 && b.kind !== 'image') aspects.add('time');

@@ -1,8 +1,9 @@
 import { canonical } from '../json.js';
 import { Ratio } from '../time/ratio.js';
-import type { Range, Step } from '../timeline/ops.js';
+import type { Range } from '../timeline/ops.js';
 import { outputOf } from '../timeline/output.js';
 import type { Applied, Clip, Timeline } from '../timeline/timeline.js';
+import { finishAlterations } from './finish.js';
 import { matchMaterial, type Part, rangeOfPart } from './match.js';
 import { movedPairs } from './moved.js';
 import { describeOutput, describeStep } from './wording.js';
@@ -11,7 +12,8 @@ export type Aspect = 'time' | 'picture' | 'sound' | 'format';
 
 /** One way in which the later timeline looks, sounds or is encoded differently. */
 export interface Alteration {
-  aspect: Aspect;
+  /** Left out for what changes no render, such as a transcript. */
+  aspect?: Aspect;
   phrase: string;
   /** Where, on the later timeline. A setting of the file has no place. */
   range?: Range;
@@ -24,11 +26,14 @@ export interface Differences {
   alterations: Alteration[];
 }
 
-const stepKeys = new WeakMap<Step, string>();
+const keys = new WeakMap<Applied, string>();
 
-function keyOf({ step }: Applied): string {
-  const key = stepKeys.get(step) ?? canonical(step);
-  stepKeys.set(step, key);
+/** What a step does, without who added it or what its takes are called. */
+function keyOf(applied: Applied): string {
+  const { step, progress, layer } = applied;
+  const beside = () => layer && [layer.media.sha256, layer.position, layer.picture.map(keyOf), layer.sound.map(keyOf)];
+  const key = keys.get(applied) ?? canonical([step, progress, beside()]);
+  keys.set(applied, key);
   return key;
 }
 
@@ -81,6 +86,6 @@ export function differences(a: Timeline, b: Timeline): Differences {
     removed: onlyA,
     added: onlyB,
     moved: movedPairs(pairs).map((pair) => rangeOfPart(pair.b)),
-    alterations: [...altered, ...settings],
+    alterations: [...altered, ...finishAlterations(a, b), ...settings],
   };
 }

@@ -1,8 +1,9 @@
 import { append } from '../mapping/material.js';
 import { Ratio } from '../time/ratio.js';
+import { playing } from '../timeline/layers.js';
 import type { Range } from '../timeline/ops.js';
 import { tickAt } from '../timeline/reel.js';
-import { type Clip, lengthOf, type Placed, placed } from '../timeline/timeline.js';
+import { type Clip, lengthOf, type Placed } from '../timeline/timeline.js';
 
 /** Some of the material of a clip that plays. */
 export interface Part extends Placed {
@@ -70,7 +71,7 @@ export function matchMaterial(a: readonly Clip[], b: readonly Clip[]): Match {
   while (head + tail < shortest && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
   const offset = lengthOf(a.slice(0, head));
   const parts = (clips: readonly Clip[]) =>
-    placed(clips.slice(head, clips.length - tail), offset).map(({ clip, start }) => ({
+    playing(clips.slice(head, clips.length - tail), offset).map(({ clip, start }) => ({
       clip,
       start,
       from: clip.from,

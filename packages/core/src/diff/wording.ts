@@ -1,4 +1,5 @@
 import { canonical } from '../json.js';
+import { quote } from '../text.js';
 import { Ratio } from '../time/ratio.js';
 import type { Size } from '../timeline/media.js';
 import type { Step } from '../timeline/ops.js';
@@ -39,6 +40,8 @@ function describeGrade(grade: BuiltInSteps['grade']): string[] {
   ];
 }
 
+const shortened = (text: string) => ([...text].length > 30 ? `${[...text].slice(0, 29).join('')}…` : text);
+
 const STEP_WORDS: { [Type in keyof BuiltInSteps]: (args: BuiltInSteps[Type]) => string | string[] } = {
   crop: (box) => `cropped to ${describeShape(box)}`,
   scale: (size) => `resized to ${describeSize(size)}`,
@@ -47,6 +50,15 @@ const STEP_WORDS: { [Type in keyof BuiltInSteps]: (args: BuiltInSteps[Type]) => 
   rotate: ({ degrees }) => `rotated ${degrees}°`,
   flip: ({ direction }) => `flipped ${direction}ly`,
   grade: describeGrade,
+  fit: (size) => `fitted to ${describeSize(size)}`,
+  overlay: ({ image }) => `overlaid with ${image?.name ?? 'a moving picture'}`,
+  text: (args) => ('caption' in args ? 'captioned' : `titled ${quote(shortened(args.text))}`),
+  blur: ({ x, y, ...size }) => `blurred (${describeSize(size)} at ${x},${y})`,
+  sharpen: () => 'sharpened',
+  fade: ({ direction }) => `faded ${direction}`,
+  transition: ({ type }) => `joined by a ${type.replaceAll('-', ' ')}`,
+  volume: (args) =>
+    'mute' in args ? 'muted' : `${Math.abs(args.gainDb)} dB ${args.gainDb < 0 ? 'quieter' : 'louder'}`,
 };
 
 export function isBuiltInStep(type: string): type is keyof BuiltInSteps {

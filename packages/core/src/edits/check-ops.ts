@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CutlogError } from '../errors.js';
+import { canonical } from '../json.js';
 import { checkLimit } from '../limits.js';
 import { invalid, parseParams } from '../params/parse.js';
 import { secondsOf } from '../time/format.js';
@@ -7,6 +8,7 @@ import type { Size } from '../timeline/media.js';
 import type { Op, Range } from '../timeline/ops.js';
 import { hasAudio, outputOf } from '../timeline/output.js';
 import { Reel } from '../timeline/reel.js';
+import { TRANSITIONS } from '../timeline/steps.js';
 import type { Timeline } from '../timeline/timeline.js';
 
 const ticks = z.int().min(0);
@@ -20,17 +22,46 @@ const step = z.object({
   geometry: z.object({ size, matrix: z.array(z.number()).length(6).optional() }).optional(),
 });
 
+const ratio = z.tuple([z.int(), z.int().positive()]);
+const media = z.looseObject({ sha256: z.string(), length: z.int().positive(), rate: ratio });
+const list = z.enum(['words', 'captions']);
+
 const OPS = {
-  start: z.object({ media: z.looseObject({ sha256: z.string(), length: z.int().positive() }) }),
+  start: z.object({ media }),
   hide: z.object({ ranges: z.array(range) }),
+  show: z.object({ ranges: z.array(range) }),
   arrange: z.object({ ranges: z.array(range) }),
-  step: z.object({ range: range.optional(), track: z.enum(['picture', 'sound']), step }),
+  insert: z.object({
+    at: ticks,
+    removedBefore: ticks.optional(),
+    from: z.union([z.string(), media]),
+    range,
+    hold: z.int().positive().optional(),
+    blend: z.object({ type: z.enum(TRANSITIONS), length: z.int().positive() }).optional(),
+  }),
+  retime: z.object({ range: range.optional(), factor: z.tuple([z.int().positive(), z.int().positive()]) }),
+  step: z.object({
+    range: range.optional(),
+    track: z.enum(['picture', 'sound']),
+    step,
+    except: z.array(z.object({ range, step })).optional(),
+    layer: z.object({ media, loop: z.boolean() }).optional(),
+  }),
+  words: z.object({
+    list,
+    cues: z.array(z.object({ text: z.string(), line: z.int(), take: z.string(), from: ratio, to: ratio })),
+    takes: z.array(z.string()),
+    estimated: z.boolean().optional(),
+  }),
+  reword: z.object({ changes: z.array(z.object({ list, set: ticks, index: ticks, count: ticks, text: z.string() })) }),
   finish: z.object({ name: z.string().min(1), args }),
 } satisfies Record<Op['op'], z.ZodObject>;
 
 function rangesIn(op: Op): readonly Range[] {
+  if (op.op === 'insert') return [{ start: op.at, end: op.at, removedBefore: op.removedBefore }];
   if ('ranges' in op) return op.ranges;
-  return 'range' in op && op.range ? [op.range] : [];
+  const exceptions = 'except' in op ? (op.except ?? []) : [];
+  return [...('range' in op && op.range ? [op.range] : []), ...exceptions.map(({ range }) => range)];
 }
 
 function checkStep(op: Extract<Op, { op: 'step' }>, timeline: Timeline, name: string): void {
@@ -41,6 +72,9 @@ function checkStep(op: Extract<Op, { op: 'step' }>, timeline: Timeline, name: st
     });
   }
   const size = op.step.geometry?.size;
+  if (op.except?.some(({ step }) => canonical(step.geometry?.size) !== canonical(size))) {
+    throw invalid(`${name}.except`, 'a list of steps that give a frame of the same size', op.except);
+  }
   if (!size) return;
   if (op.range && (size.width !== canvas?.width || size.height !== canvas.height)) {
     throw invalid(`${name}.step.geometry.size`, 'the size of the frame, as the step is ranged', size);

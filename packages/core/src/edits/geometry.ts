@@ -12,7 +12,12 @@ export function pictureStep<Type extends keyof BuiltInSteps>(
   args: BuiltInSteps[Type],
   { range, geometry }: { range?: Range; geometry?: Step['geometry'] } = {},
 ): StepOp {
-  return { op: 'step', range, track: 'picture', step: { type, version: 1, args: args as Step['args'], geometry } };
+  return {
+    op: 'step',
+    range,
+    track: 'picture',
+    step: { type, version: 1, args: args as unknown as Step['args'], geometry },
+  };
 }
 
 export const sameSize = (a: Size, b: Size) => a.width === b.width && a.height === b.height;
@@ -51,6 +56,19 @@ export function placeInside(outer: Size, inner: Size, parent: Parent, gravity: G
   const unit = parent.kind === 'video' ? 2 : 1;
   const offset = (free: number, share: number) => Math.floor((free * share) / unit) * unit;
   return { x: offset(outer.width - inner.width, anchor.x), y: offset(outer.height - inner.height, anchor.y), ...inner };
+}
+
+/** Moves a box to have its centre at a point, given in shares of the frame, as far as the frame allows. */
+export function centredOn(point: { x: number; y?: number }, box: Box, parent: Parent): Box {
+  const unit = parent.kind === 'video' ? 2 : 1;
+  const edge = (share: number, outer: number, inner: number) =>
+    Math.min(Math.max(Math.round((share * outer - inner / 2) / unit) * unit, 0), outer - inner);
+  const { width, height } = parent.size;
+  return {
+    ...box,
+    x: edge(point.x, width, box.width),
+    y: point.y === undefined ? box.y : edge(point.y, height, box.height),
+  };
 }
 
 /** Warns where a video could not have the size that the caller named. */

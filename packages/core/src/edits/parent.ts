@@ -1,26 +1,34 @@
 import { CutlogError } from '../errors.js';
-import { AsOf } from '../mapping/as-of.js';
-import { Ruler, type TimeRange } from '../mapping/ruler.js';
+import { unfinished } from '../finish/settings.js';
+import type { JsonObject } from '../json.js';
+import { TimeReader } from '../mapping/reader.js';
+import type { TimeRange } from '../mapping/ruler.js';
+import { quote } from '../text.js';
 import type { Time } from '../time/parse.js';
-import { type Facts, factsOf } from '../timeline/facts.js';
+import type { Ratio } from '../time/ratio.js';
+import { type Facts, factsOf, type Span } from '../timeline/facts.js';
 import type { Box, Kind, Media, Size, Ticks } from '../timeline/media.js';
-import type { Range } from '../timeline/ops.js';
+import type { Position, Range } from '../timeline/ops.js';
 import { complement } from '../timeline/ranges.js';
 import { Reel } from '../timeline/reel.js';
+import { timelineOf } from '../timeline/start.js';
 import type { Timeline } from '../timeline/timeline.js';
-
-/** What an edit may learn from outside. The rules hold no I/O, so whoever resolves an edit brings it. */
-export interface Surroundings {
-  /** What a ref shows. `source` is the import of the branch that is being edited. */
-  timelineAt(ref: string): Timeline;
-  /** The hash under which one of the request's files is stored. */
-  hashOf(path: string): string;
-  probe(path: string, options: { audioTrack?: number }): Promise<{ media: Media; warnings: string[] }>;
-  text(path: string): Promise<string>;
-}
+import type { SilenceOptions, Surroundings } from './surroundings.js';
 
 export interface RangeParams extends TimeRange {
   asOf?: string;
+}
+
+interface RangesParams {
+  ranges: readonly TimeRange[];
+  asOf?: string;
+}
+
+/** What resolving an edit has come across so far. */
+export interface Notebook {
+  warnings: string[];
+  /** Given beforehand when the edit is being replayed. */
+  measured?: JsonObject;
 }
 
 /** What an edit acts on. It reads the caller's times and pixels, and refuses those that do not fit. */
@@ -28,16 +36,20 @@ export class Parent {
   readonly #type: string;
   readonly #shown: () => Timeline;
   readonly #surroundings: Surroundings;
-  readonly #mappings = new Map<string | undefined, { ruler: Ruler; map: AsOf }>();
-  /** Adds to the record's warnings. */
-  readonly warn: (message: string) => void;
+  readonly #notebook: Notebook;
+  readonly #readers = new Map<string | undefined, TimeReader>();
 
-  constructor(type: string, shown: () => Timeline, surroundings: Surroundings, warn: (message: string) => void) {
+  constructor(type: string, shown: () => Timeline, surroundings: Surroundings, notebook: Notebook) {
     this.#type = type;
     this.#shown = shown;
     this.#surroundings = surroundings;
-    this.warn = warn;
+    this.#notebook = notebook;
   }
+
+  /** Adds to the record's warnings. */
+  readonly warn = (message: string): void => {
+    this.#notebook.warnings.push(message);
+  };
 
   get kind(): Kind {
     return this.#shown().kind;
@@ -50,6 +62,17 @@ export class Parent {
   /** In ticks: frames, or samples where there is no picture. */
   get length(): Ticks {
     return Reel.of(this.#shown().clips).length;
+  }
+
+  /** The range that takes in all there is, removed material too. */
+  get everything(): Range {
+    const reel = Reel.of(this.#shown().clips);
+    return reel.rangeOf(reel.whole);
+  }
+
+  /** Ticks per second, as a fraction. */
+  get rate(): Ratio {
+    return this.#shown().rate;
   }
 
   /** The displayed frame. */
@@ -68,24 +91,25 @@ export class Parent {
     return origin.hasAlpha ? '#00000000' : '#ffffffff';
   }
 
+  /** The timeline itself, now or at a ref. Its shape may change between releases; the other members will not. */
+  timeline(asOf?: string): Timeline {
+    return asOf === undefined ? this.#shown() : this.#surroundings.shownAt(this.#surroundings.editAt(asOf));
+  }
+
   /** A length in ticks. */
   duration(time: Time, field: string): Ticks {
-    return this.#mapping().ruler.duration(time, `${this.#type}.${field}`);
+    return this.#reader().ruler.duration(time, this.#nameOf(field));
+  }
+
+  /** Where a time is, by default the end. */
+  position({ at, asOf }: { at?: Time; asOf?: string }): Position {
+    return this.#reader(asOf).position(at, this.#nameOf('at'));
   }
 
   /** The ticks that a ranged edit names, or undefined if it names none and so means everything. */
   range({ start, end, asOf }: RangeParams, field = ''): Range | undefined {
     if (start === undefined && end === undefined) return undefined;
-    const name = this.#nameOf(field);
-    const { ruler, map } = this.#mapping(asOf);
-    const read = ruler.range({ start, end }, name);
-    if (read.start === read.end) throw ruler.outOfRange(name, `at least one ${this.#tickName} long`, { start, end });
-    const range = map.range(
-      { start: start === undefined ? start : read.start, end: end === undefined ? end : read.end },
-      name,
-    );
-    if (range.start === range.end) this.warn(`${name} names only material that has been removed`);
-    return range;
+    return this.#reader(asOf).range({ start, end }, this.#nameOf(field));
   }
 
   /** What is left of the timeline without the range. */
@@ -94,17 +118,16 @@ export class Parent {
     return range ? complement([range], this.length) : [];
   }
 
-  /** Whatever still plays of the ranges, piece by piece. A range shorter than a tick is skipped with a warning. */
-  pieces({ ranges, asOf }: { ranges: readonly TimeRange[]; asOf?: string }): Range[] {
-    const { ruler, map } = this.#mapping(asOf);
-    const read = ranges.map((range, index) => ruler.range(range, this.#nameOf(`ranges[${index}]`)));
-    const empty = read.flatMap(({ start, end }, index) => (start === end ? [`ranges[${index}]`] : []));
-    const tooShort = `shorter than one ${this.#tickName}`;
-    if (empty.length === read.length) {
-      throw ruler.outOfRange(this.#nameOf('ranges'), `a list with a range that is not ${tooShort}`, ranges);
-    }
-    for (const field of empty) this.warn(`${this.#nameOf(field)} is ${tooShort} and was skipped`);
-    return read.flatMap((range) => (range.start === range.end ? [] : map.pieces(range)));
+  /** Whatever still plays of the ranges, piece by piece. */
+  pieces({ ranges, asOf }: RangesParams): Range[] {
+    const reader = this.#reader(asOf);
+    return reader.list(ranges, this.#nameOf('ranges')).flatMap((range) => reader.map.pieces(range));
+  }
+
+  /** Whatever has been removed of the ranges since `asOf`. */
+  removed({ ranges, asOf }: RangesParams): Range[] {
+    const reader = this.#reader(asOf);
+    return reader.list(ranges, this.#nameOf('ranges')).flatMap((range) => reader.map.removed(range));
   }
 
   /** The box, if it lies inside the frame. */
@@ -132,6 +155,13 @@ export class Parent {
     return media;
   }
 
+  /** Other material, a file or a ref: what an `insert` op calls it, and a parent that reads times on it. */
+  async other(what: { source: string } | { ref: string }): Promise<{ from: Media | string; material: Parent }> {
+    const from = 'ref' in what ? this.#surroundings.editAt(what.ref) : await this.media(what.source);
+    const shown = typeof from === 'string' ? this.#surroundings.shownAt(from) : timelineOf(from);
+    return { from, material: new Parent(this.#nameOf('source'), () => shown, this.#surroundings, this.#notebook) };
+  }
+
   /** The content of one of the request's files, in whatever encoding it was saved. */
   text(path: string): Promise<string> {
     return this.#surroundings.text(path);
@@ -142,21 +172,39 @@ export class Parent {
     return this.#surroundings.hashOf(path);
   }
 
-  get #tickName(): string {
-    return this.kind === 'audio' ? 'sample' : 'frame';
+  /**
+   * Measures once, and stores the result in the record. A replay does not measure again: it gives the stored result,
+   * with its `ranges` or its box carried to the same material, ready for `pieces` or `box`.
+   */
+  async once<Found extends object>(measure: () => Found | Promise<Found>): Promise<Found> {
+    this.#notebook.measured ??= (await measure()) as JsonObject;
+    return this.#notebook.measured as Found;
+  }
+
+  async silences(options: SilenceOptions): Promise<Span[]> {
+    return (await this.#surroundings.instruments()).silences(unfinished(this.#shown()), options);
+  }
+
+  /** What is left inside a plain border, or null if the whole picture is plain. */
+  async content(threshold: number): Promise<Box | null> {
+    return (await this.#surroundings.instruments()).content(unfinished(this.#shown()), threshold);
+  }
+
+  /** Warns of characters that no font can draw, and refuses a font that is none. */
+  async checkGlyphs(text: string, font?: string): Promise<void> {
+    const missing = await (await this.#surroundings.instruments()).missingGlyphs(text, font);
+    if (missing.length > 0)
+      this.warn(`No font has a glyph for ${quote(missing.join(''))}; give one that does as \`font\``);
   }
 
   #nameOf(field: string): string {
     return field ? `${this.#type}.${field}` : this.#type;
   }
 
-  #mapping(asOf?: string) {
-    const known = this.#mappings.get(asOf);
-    if (known) return known;
+  #reader(asOf?: string): TimeReader {
     const now = this.#shown();
-    const then = asOf === undefined ? now : this.#surroundings.timelineAt(asOf);
-    const mapping = { ruler: new Ruler(then, this.warn), map: new AsOf(then, now) };
-    this.#mappings.set(asOf, mapping);
-    return mapping;
+    const reader = this.#readers.get(asOf) ?? new TimeReader(this.timeline(asOf), now, this.warn);
+    this.#readers.set(asOf, reader);
+    return reader;
   }
 }

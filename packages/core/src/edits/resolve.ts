@@ -9,7 +9,8 @@ import type { Op } from '../timeline/ops.js';
 import type { Timeline } from '../timeline/timeline.js';
 import type { EditRequest } from './catalogue.js';
 import { checkOp, checkTimeline } from './check-ops.js';
-import { Parent, type Surroundings } from './parent.js';
+import { type Notebook, Parent } from './parent.js';
+import type { Surroundings } from './surroundings.js';
 
 const MOST_WARNINGS = 20;
 const KIND_NAMES = { video: 'video', audio: 'audio', image: 'a still' };
@@ -25,6 +26,9 @@ export interface Place {
   branch: string;
   /** What the branch shows, or null if it does not exist yet. */
   timeline: Timeline | null;
+  /** For a replayed copy: the first record of its chain, and what that measured. */
+  original?: string;
+  measured?: JsonObject;
 }
 
 export function emptyBranch(branch: string): CutlogError {
@@ -63,28 +67,37 @@ async function opsOf({ edit, params }: EditRequest, parent: Parent): Promise<Op[
 /** Works out what an edit does to its parent, and refuses it if the result could not be rendered. */
 export async function resolveEdit(request: EditRequest, place: Place, surroundings: Surroundings): Promise<Resolution> {
   const { edit, params } = request;
-  const warnings: string[] = [];
+  const notebook: Notebook = { warnings: [], measured: place.measured };
+  const refs: Record<string, string> = {};
+  const editAt = (ref: string) => Object.assign(refs, { [ref]: surroundings.editAt(ref) })[ref] as string;
   const existing = (timeline: Timeline | null) => {
     if (timeline) return timeline;
     throw emptyBranch(place.branch);
   };
-  const parent = new Parent(edit.type, () => existing(place.timeline), surroundings, warnings.push.bind(warnings));
+  const parent = new Parent(edit.type, () => existing(place.timeline), { ...surroundings, editAt }, notebook);
 
   let folded = place.timeline;
   const ops = (await opsOf(request, parent)).map((given, index) => {
     checkOp(given, given?.op === 'start' ? null : existing(folded), `${edit.type} op[${index}]`);
     // What is folded now must be what a later reader of the log folds.
     const op = JSON.parse(JSON.stringify(given)) as Op;
-    folded = fold(folded, [op], { by: place.id });
+    folded = fold(folded, [op], { by: place.id, original: place.original, shownAt: surroundings.shownAt });
     return op;
   });
   const timeline = existing(folded);
   checkTimeline(timeline, edit.type);
 
-  const files = filesIn(edit.params, params).map(({ path }) => [path, surroundings.hashOf(path)] as const);
-  const resolved = { ops, ...(files.length > 0 && { files: Object.fromEntries(files) }) };
-  const reads = [...new Set(files.map(([, sha256]) => sha256))];
-  return { timeline, effect: { ...compare(place.timeline, timeline), resolved, reads, warnings: few(warnings) } };
+  const files = Object.fromEntries(filesIn(edit.params, params).map(({ path }) => [path, surroundings.hashOf(path)]));
+  const ifAny = (found: Record<string, string>) => (Object.keys(found).length > 0 ? found : undefined);
+  const resolved = {
+    ops,
+    original: place.original,
+    files: ifAny(files),
+    refs: ifAny(refs),
+    measured: notebook.measured,
+  };
+  const [reads, warnings] = [[...new Set(Object.values(files))], few(notebook.warnings)];
+  return { timeline, effect: { ...compare(place.timeline, timeline), resolved, reads, warnings } };
 }
 
 /** Parsed params as a record holds them. */

@@ -20,8 +20,14 @@ export type Why = z.output<typeof why>;
 export interface EditEffect extends Change {
   resolved: {
     ops: Op[];
+    /** For a replayed copy, the first record of its chain. */
+    original?: string;
     /** The hash of each file that the params name. */
     files?: Record<string, string>;
+    /** The edit that each ref in the params stood for. */
+    refs?: Record<string, string>;
+    /** What it found by measuring, such as the `ranges` of silence. */
+    measured?: JsonObject;
   };
   /** The hashes of the files that it read. */
   reads: string[];

@@ -6,6 +6,13 @@ import { Reel } from '../timeline/reel.js';
 import type { Clip, Timeline } from '../timeline/timeline.js';
 import { type Found, MaterialMap } from './material.js';
 
+function notHeld(field: string): CutlogError {
+  return new CutlogError('CONFLICT', `${field} names material that this branch does not hold`, {
+    hint: '`asOf` must name a record made from the same source',
+    details: { field },
+  });
+}
+
 /** Carries ticks of an earlier timeline to where the same material now lies. */
 export class AsOf {
   readonly #then: Reel;
@@ -21,9 +28,16 @@ export class AsOf {
   }
 
   /** Whatever still plays of the range, piece by piece, wherever it has gone. */
-  pieces(range: Range): Range[] {
+  pieces(range: Range, field = 'ranges'): Range[] {
     if (this.earlier === this.later) return [range];
-    return merged(this.#find(range).map((found) => this.#now.rangeOf(found)));
+    const places = this.#find(range);
+    if (places.length === 0) throw notHeld(field);
+    return merged(places.map((found) => this.#now.rangeOf(found)));
+  }
+
+  /** Whatever has been removed of the range since. */
+  removed(range: Range): Range[] {
+    return this.#find(range).flatMap((found) => (found.clip.hidden ? [this.#now.rangeOf(found)] : []));
   }
 
   /** The range between the same two ends. An end that is left out takes in everything on its side. */
@@ -66,10 +80,7 @@ export class AsOf {
     const original = found.filter(({ clip }) => clip.take === found[0]?.clip.take);
     const [first, last] = [original[0], original.at(-1)];
     if (first && last) return { from: first.from, to: last.to };
-    throw new CutlogError('CONFLICT', `${field} names material that this branch does not hold`, {
-      hint: '`asOf` must name a record made from the same source',
-      details: { field },
-    });
+    throw notHeld(field);
   }
 
   #reordered(first: Ticks, last: Ticks): boolean {

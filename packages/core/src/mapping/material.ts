@@ -16,7 +16,7 @@ interface Entry {
 }
 
 /** A take, then the take of which it is a copy, and so on. */
-function lineage(take: string): string[] {
+export function lineage(take: string): string[] {
   const parts = take.split('/');
   return parts.map((_, dropped) => parts.slice(0, parts.length - dropped).join('/'));
 }

@@ -54,8 +54,11 @@ export class Ruler {
 
   /** A range that starts on the timeline. It is empty if both ends snap to one tick. */
   range({ start, end }: TimeRange, field: string): Range {
-    const first = start === undefined ? 0 : this.tick(start, `${field}.start`);
     const last = end === undefined ? this.length : this.edge(end, `${field}.end`);
+    // A sliver in the last half tick snaps to the very end, and is empty like any other.
+    const isSliver = start !== undefined && end !== undefined && this.edge(start, `${field}.start`) === last;
+    if (isSliver && last === this.length) return { start: last, end: last };
+    const first = start === undefined ? 0 : this.tick(start, `${field}.start`);
     if (last < first) throw invalid(`${field}.end`, `after the start, ${this.format(first)}`, end, HINT);
     if (last > this.length) this.warn(`${field}.end ${quote(end)} is past the end; used ${this.format(this.length)}`);
     return { start: first, end: Math.min(last, this.length) };

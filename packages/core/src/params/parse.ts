@@ -12,6 +12,10 @@ function fromText(text: string, schema: Schema): unknown {
   const word = text.trim().toLowerCase();
   const among = (values: readonly unknown[]) => values.find((value) => String(value).toLowerCase() === word) ?? text;
   if (definition.type === 'number' || roleOf(schema) === 'time') return NUMBER.test(word) ? Number(word) : text;
+  if (definition.type === 'union') {
+    const readings = definition.options.map((option) => fromText(text, option));
+    return readings.find((reading) => reading !== text) ?? text;
+  }
   if (definition.type === 'boolean') return among([true, false]);
   if (definition.type === 'enum') return among(Object.values(definition.entries));
   if (definition.type === 'literal') return among(definition.values);

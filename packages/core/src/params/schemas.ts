@@ -14,7 +14,7 @@ export const file = z.string({ error: 'the path of a file' }).min(1).register(ro
 /** A file that is read whole, as text, and so has a limit on its size. */
 export const textFile = file.clone().register(roles, { role: 'file', isText: true });
 
-export const ref = z.string({ error: 'a record id, a branch or a label' }).min(1);
+export const ref = z.string({ error: 'a record id, a branch or a label' }).min(1).register(roles, { role: 'ref' });
 
 export const asOf = ref.optional().describe('Read the times on the timeline of this ref, or of "source"');
 
@@ -36,12 +36,15 @@ export const ranges = z.array(listedRange).min(1);
 
 export const pixels = z.int().positive();
 
+/** Pixels in the parent's displayed frame, which a replay carries to the same part of the picture. */
+const inFrame = (least: number, role: 'x' | 'y' | 'width' | 'height') => z.int().min(least).register(roles, { role });
+
 /** A rectangle in the parent's displayed frame. */
 export const box = z.object({
-  x: z.int().min(0).describe('Pixels from the left edge'),
-  y: z.int().min(0).describe('Pixels from the top edge'),
-  width: pixels.describe('Width in pixels'),
-  height: pixels.describe('Height in pixels'),
+  x: inFrame(0, 'x').describe('Pixels from the left edge'),
+  y: inFrame(0, 'y').describe('Pixels from the top edge'),
+  width: inFrame(1, 'width').describe('Width in pixels'),
+  height: inFrame(1, 'height').describe('Height in pixels'),
 });
 
 /** Width over height, or NaN. */

@@ -3,8 +3,10 @@ import { isObject } from '../json.js';
 
 export type Schema = z.core.$ZodType;
 
+type Role = 'time' | 'file' | 'range' | 'ref' | 'x' | 'y' | 'width' | 'height';
+
 /** What a value means beyond its type, so that generic code can find a request's times and files. */
-export const roles = z.registry<{ role: 'time' | 'file' | 'range'; isText?: boolean }>();
+export const roles = z.registry<{ role: Role; isText?: boolean }>();
 
 export function definitionOf(schema: Schema) {
   return (schema as z.core.$ZodTypes)._zod.def;

@@ -1,10 +1,11 @@
 import { secondsOf } from '../time/format.js';
 import { Ratio } from '../time/ratio.js';
+import { playing, runsOf } from './layers.js';
 import type { Kind, Media } from './media.js';
 import { hasAudio, type Output } from './output.js';
 import { Reel } from './reel.js';
 import { conformRate } from './retime.js';
-import { type Clip, placed, type Timeline } from './timeline.js';
+import type { Timeline } from './timeline.js';
 
 export interface Facts {
   kind: Kind;
@@ -58,27 +59,12 @@ export function materialOf({ sha256, kind, rate }: Media, from: Ratio, to: Ratio
   return { source: sha256, sourceStart: seconds(from), sourceEnd: seconds(to) };
 }
 
-function continues(before: Clip, after: Clip): boolean {
-  return before.take === after.take && Ratio.equal(before.to, after.from) && Ratio.equal(before.perTick, after.perTick);
-}
-
-/** What plays, as an editor would see it: material that runs on is one clip, whatever steps change along it. */
+/** What plays, as an editor would see it. The two sides of a transition overlap. */
 export function clipsOf({ clips, rate, kind }: Timeline): TimelineClip[] {
-  const runs: { first: Clip; last: Clip; start: number; end: number }[] = [];
-  for (const { clip, start } of placed(clips)) {
-    const run = runs.at(-1);
-    if (run && continues(run.last, clip)) Object.assign(run, { last: clip, end: start + clip.length });
-    else runs.push({ first: clip, last: clip, start, end: start + clip.length });
-  }
-  return runs.map(({ first, last, start, end }) => ({
+  return runsOf(playing(clips)).map(({ clip, start }) => ({
     start: secondsOf(start, rate),
-    end: kind === 'image' ? 0 : secondsOf(end, rate),
-    ...materialOf(first.media, first.from, last.to),
-    name: first.media.name,
+    end: kind === 'image' ? 0 : secondsOf(start + clip.length, rate),
+    ...materialOf(clip.media, clip.from, clip.to),
+    name: clip.media.name,
   }));
-}
-
-/** The hashes of the sources whose material plays. */
-export function sourcesOf({ clips }: Timeline): string[] {
-  return [...new Set(placed(clips).map(({ clip }) => clip.media.sha256))];
 }

@@ -1,53 +1,57 @@
-import { Ratio } from '../time/ratio.js';
+import { reword } from '../words/reword.js';
+import { addStep } from './add-step.js';
 import { arrange, hide } from './arrange.js';
-import type { Media } from './media.js';
+import { insert } from './insert.js';
 import type { Op } from './ops.js';
 import { merged } from './ranges.js';
-import { Reel } from './reel.js';
-import type { Timeline } from './timeline.js';
+import { Reel, type ReelSpan } from './reel.js';
+import { retime } from './retime.js';
+import { timelineOf } from './start.js';
+import type { Clip, Timeline } from './timeline.js';
 
 export interface FoldContext {
   /** The record that holds the ops. */
   by: string;
+  /** The first record in its chain of replayed copies. New takes are named after it, so a replay keeps their names. */
+  original?: string;
+  /** What an edit shows, for an op that inserts one. */
+  shownAt?(id: string): Timeline;
 }
 
-function start(media: Media): Timeline {
-  const clip = {
-    // Named after the content, so that two imports of one file hold the same material.
-    take: media.sha256.slice(0, 16),
-    media,
-    from: Ratio.ZERO,
-    to: Ratio.of(media.length),
-    at: Ratio.ZERO,
-    perTick: Ratio.ONE,
-    length: media.length,
-    hidden: false,
-    picture: [],
-    sound: [],
-  };
-  return { kind: media.kind, origin: media, rate: media.rate, canvas: media.size, clips: [clip], finish: [] };
+const show = (clip: Clip): Clip => (clip.hidden ? { ...clip, hidden: false } : clip);
+
+function changed(timeline: Timeline, spans: readonly ReelSpan[], change: (inside: Clip[]) => Clip[]): Timeline {
+  const apart = merged(spans.map(({ from, to }) => ({ start: from, end: to })));
+  const inOrder = apart.map(({ start, end }) => ({ from: start, to: end }));
+  return { ...timeline, clips: Reel.of(timeline.clips).replace(inOrder, change) };
 }
 
-function addStep(timeline: Timeline, { range, track, step }: Extract<Op, { op: 'step' }>, by: string): Timeline {
+function apply(timeline: Timeline, op: Exclude<Op, { op: 'start' }>, context: FoldContext): Timeline {
+  const { by, original = by } = context;
   const reel = Reel.of(timeline.clips);
-  const applied = { step, by };
-  const clips = reel.replace([range ? reel.spanOf(range) : reel.whole], (inside) =>
-    inside.map((clip) => ({ ...clip, [track]: [...clip[track], applied] })),
-  );
-  return { ...timeline, clips, canvas: step.geometry?.size ?? timeline.canvas };
-}
-
-function apply(timeline: Timeline, op: Exclude<Op, { op: 'start' }>, { by }: FoldContext): Timeline {
   switch (op.op) {
-    case 'hide': {
-      const reel = Reel.of(timeline.clips);
-      const spans = merged(op.ranges).map((range) => reel.spanOf(range));
-      return { ...timeline, clips: reel.replace(spans, (inside) => inside.map(hide)) };
+    case 'hide':
+    case 'show': {
+      const spans = op.ranges.map((range) => reel.spanOf(range));
+      return changed(timeline, spans, (inside) => inside.map(op.op === 'hide' ? hide : show));
     }
     case 'arrange':
-      return { ...timeline, clips: arrange(timeline.clips, op.ranges, by) };
+      return { ...timeline, clips: arrange(timeline.clips, op.ranges, original) };
+    case 'insert': {
+      const source = typeof op.from === 'string' ? context.shownAt?.(op.from) : timelineOf(op.from);
+      if (!source) throw new TypeError('Folding an inserted edit needs `shownAt`');
+      return insert(timeline, op, source, by, original);
+    }
+    case 'retime':
+      return changed(timeline, [op.range ? reel.spanOf(op.range) : reel.whole], (inside) => retime(inside, op.factor));
     case 'step':
       return addStep(timeline, op, by);
+    case 'words': {
+      const { op: _, list, ...set } = op;
+      return list === 'words' ? { ...timeline, words: [...timeline.words, set] } : { ...timeline, captions: [set] };
+    }
+    case 'reword':
+      return reword(timeline, op.changes);
     case 'finish':
       return { ...timeline, finish: [...timeline.finish, { name: op.name, args: op.args, by }] };
   }
@@ -57,7 +61,7 @@ function apply(timeline: Timeline, op: Exclude<Op, { op: 'start' }>, { by }: Fol
 export function fold(parent: Timeline | null, ops: readonly Op[], context: FoldContext): Timeline {
   let timeline = parent;
   for (const op of ops) {
-    if (op.op === 'start') timeline = start(op.media);
+    if (op.op === 'start') timeline = timelineOf(op.media);
     else if (timeline) timeline = apply(timeline, op, context);
   }
   if (!timeline) throw new TypeError('A timeline begins with a start op');

@@ -32,10 +32,67 @@ export interface Step {
 
 export type Track = 'picture' | 'sound';
 
+/** A word or a caption, tied to the material that it is about. */
+export interface Cue extends Stretch {
+  text: string;
+  /** Cues with one number are shown together. */
+  line: number;
+}
+
+export interface CueSet {
+  cues: Cue[];
+  /** The takes that existed when it was made. Copies made of them since carry the same cues. */
+  takes: string[];
+  /** The times of its words were shared out over whole captions, not measured. */
+  estimated?: boolean;
+}
+
+export type CueList = 'words' | 'captions';
+
+/** Puts one text in place of `count` cues in a row. */
+export interface Rewording {
+  list: CueList;
+  set: number;
+  index: number;
+  count: number;
+  text: string;
+}
+
+/** Where on the parent's timeline something goes: before a tick, and before this much of what was removed there. */
+export interface Position {
+  at: Ticks;
+  removedBefore?: Ticks;
+}
+
+export interface Insertion extends Position {
+  /** A source, or the id of an edit. */
+  from: Media | string;
+  /** In the ticks of `from`. */
+  range: Range;
+  /** How long a still is held, in the parent's ticks. */
+  hold?: Ticks;
+  /** A transition, which overlaps the parent on each side that there is. */
+  blend?: { type: string; length: Ticks };
+}
+
 /** What a record stores. Every edit, built in or a user's, comes down to these. */
 export type Op =
   | { op: 'start'; media: Media }
   | { op: 'hide'; ranges: Range[] }
+  | { op: 'show'; ranges: Range[] }
   | { op: 'arrange'; ranges: Range[] }
-  | { op: 'step'; range?: Range; track: Track; step: Step }
+  | ({ op: 'insert' } & Insertion)
+  | { op: 'retime'; range?: Range; factor: Ratio }
+  | {
+      op: 'step';
+      range?: Range;
+      track: Track;
+      step: Step;
+      /** Ranges that take another step of the same size in its place. Of two that overlap, the later wins. */
+      except?: { range: Range; step: Step }[];
+      /** A second picture for the step, which starts with the range. The step ends when it does, unless it loops. */
+      layer?: { media: Media; loop: boolean };
+    }
+  | ({ op: 'words'; list: CueList } & CueSet)
+  | { op: 'reword'; changes: Rewording[] }
   | { op: 'finish'; name: string; args: JsonObject };

@@ -1,5 +1,6 @@
 import { CutlogError } from '../errors.js';
 import type { Ratio } from '../time/ratio.js';
+import { playing } from './layers.js';
 import type { Kind } from './media.js';
 import type { Timeline } from './timeline.js';
 
@@ -87,7 +88,8 @@ export function finishOf<Settings extends object>(timeline: Timeline, name: stri
 }
 
 export function hasAudio(timeline: Timeline): boolean {
-  return timeline.origin.sound !== null;
+  if (timeline.origin.sound !== null || timeline.finish.some(({ name }) => name === 'mix')) return true;
+  return playing(timeline.clips).some(({ clip }) => clip.media.sound !== null);
 }
 
 function defaultFormat({ kind, origin }: Timeline, { videoCodec, audioCodec }: Transcode): Format {

@@ -1,4 +1,23 @@
-import type { Box, Size } from './media.js';
+import type { Box, Media, Size } from './media.js';
+
+export const TRANSITIONS = ['dissolve', 'dip-to-black', 'dip-to-white'] as const;
+
+/** How text looks. Sizes are in pixels and colours are `#rrggbbaa`. */
+export interface Lettering {
+  /** The height of the em. Text that would not fit its area is drawn smaller. */
+  size: number;
+  color: string;
+  opacity: number;
+  /** The SHA-256 of a font file, in place of the bundled font. */
+  font?: string;
+  outline?: { width: number; color: string };
+  /** The colour of a plate behind the text. */
+  box?: string;
+  /** The text is wrapped to this width, and stays inside with its outline and plate. */
+  area: Box;
+  /** Where in the area it lies, from 0 to 1 each way. `x` also aligns the lines. */
+  anchor: { x: number; y: number };
+}
 
 /** The arguments of the steps that the renderer draws itself. Any edit may use them. */
 export interface BuiltInSteps {
@@ -26,4 +45,22 @@ export interface BuiltInSteps {
     /** The SHA-256 of a `.cube` file. */
     lut?: string;
   };
+  /**
+   * Makes inserted material into video of this size: as large as fits, centred on black. Audio is all black.
+   * On a still, the steps before this one are a still's, and those after it a video's.
+   */
+  fit: Size;
+  /** Draws `image` in the box, which may overhang the frame. A moving picture comes as the step's layer. */
+  overlay: Box & { opacity: number; image?: Media };
+  text: Lettering & { text: string };
+  /** `amount` is about the width of the detail that is lost, in pixels. */
+  blur: Box & { amount: number };
+  /** 1 is a gentle sharpening. */
+  sharpen: { amount: number };
+  /** On the picture: from black as its progress goes from 0 to 1, or to black. */
+  fade: { direction: 'in' | 'out' };
+  /** On both tracks: goes over to its layer as its progress goes from 0 to 1, or comes back from it. */
+  transition: { type: (typeof TRANSITIONS)[number]; direction: 'to' | 'from' };
+  /** On the sound. */
+  volume: { gainDb: number } | { mute: true };
 }

@@ -1,12 +1,27 @@
 import type { JsonObject } from '../json.js';
 import type { Ratio } from '../time/ratio.js';
 import type { Kind, Media, Size, Ticks } from './media.js';
-import type { Step, Stretch } from './ops.js';
+import type { CueSet, Step, Stretch } from './ops.js';
+
+/** `offset + scale * p`, at position `p` of a clip's source. Being tied to the material, it outlasts cuts and speed. */
+export interface Linear {
+  offset: Ratio;
+  scale: Ratio;
+}
+
+/** Other material that plays along with a clip. `layerOf` gives it as a clip of its own. */
+export interface Layer extends Pick<Clip, 'take' | 'media' | 'picture' | 'sound'> {
+  position: Linear;
+}
 
 export interface Applied {
   step: Step;
   /** The record that added the step. */
   by: string;
+  /** For a step that changes as it goes: how far it has come, from 0 to 1. `progressOf` gives it by ticks. */
+  progress?: Linear;
+  /** The second input of a transition, or of a moving overlay. */
+  layer?: Layer;
 }
 
 /**
@@ -40,6 +55,10 @@ export interface Timeline {
   /** The size of the frame after every step. Null for audio. */
   canvas: Size | null;
   clips: readonly Clip[];
+  /** Transcripts, oldest first. Each take has the words of the latest that speaks of it. */
+  words: readonly CueSet[];
+  /** The captions that were given as cues: none, or one set. */
+  captions: readonly CueSet[];
   finish: readonly Finish[];
 }
 

@@ -8,7 +8,7 @@ import { pad } from './pad.js';
 import { rotate } from './rotate.js';
 import { scale } from './scale.js';
 
-const BUILT_IN: { [Type in keyof BuiltInSteps]: StepFilter<BuiltInSteps[Type]> } = {
+const BUILT_IN: { [Type in keyof BuiltInSteps]?: StepFilter<BuiltInSteps[Type]> } = {
   backdrop,
   crop,
   flip,

@@ -14,6 +14,7 @@ import { branchIfAny, rootOf } from './branch.js';
 import { type Draft, newId } from './draft.js';
 import { Intake } from './intake.js';
 import { commit, digestOf, type Outcome } from './pipeline.js';
+import { surroundingsOf } from './surroundings.js';
 
 /** A long batch lets timers and signals through this often. */
 const BREATHE_EVERY = 64;
@@ -24,25 +25,28 @@ async function draftEdits(context: CallContext, requests: readonly EditRequest[]
   const head = branchIfAny(context)?.head;
   let [parent, timeline] = head === undefined ? [null, null] : [head, timelines.at(head)];
   // What `source` means once the batch has imported something itself.
-  let imported: typeof timeline = null;
-  const { hashOf, probe, text } = intake;
-  const timelineAt = (ref: string) => (ref === 'source' && imported) || session.timelineAt(ref, head);
+  let imported: string | undefined;
+  const surroundings = surroundingsOf(
+    context,
+    intake,
+    (ref) => (ref === 'source' && imported) || session.refs.edit(ref, head),
+  );
 
   const drafts: Draft[] = [];
   for (const [index, request] of requests.entries()) {
     if (index % BREATHE_EVERY === BREATHE_EVERY - 1) await setImmediate();
     throwIfAborted(options.signal);
     const id = newId();
-    const resolution = await resolveEdit(request, { id, branch, timeline }, { hashOf, probe, text, timelineAt }).catch(
-      (error) => {
-        throw inBatch(error, index, requests.length);
-      },
-    );
+    const resolution = await resolveEdit(request, { id, branch, timeline }, surroundings).catch((error) => {
+      throw inBatch(error, index, requests.length);
+    });
     const { type, version = 1 } = request.edit;
     const params = storedParams(request.params);
     drafts.push({ id, kind: 'edit', type, version, branch, parent, params, effect: resolution.effect });
     [parent, timeline] = [id, resolution.timeline];
-    if (type === 'import') imported = timeline;
+    if (type !== 'import') continue;
+    imported = id;
+    timelines.remember(id, timeline);
   }
   if (parent && timeline) timelines.remember(parent, timeline);
   return drafts;

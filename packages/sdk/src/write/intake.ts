@@ -31,7 +31,7 @@ async function identify({ path, isText }: NamedFile, signal?: AbortSignal): Prom
 }
 
 /** The files of one request. Edits read the project's copies, which stay only if the request is written. */
-export class Intake implements Omit<Surroundings, 'timelineAt'> {
+export class Intake {
   readonly #context: CallContext;
   readonly #hashes = new Map<string, string>();
   readonly #staged: Staged[] = [];

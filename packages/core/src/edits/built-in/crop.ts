@@ -1,8 +1,10 @@
 import { z } from 'zod';
 import { invalid } from '../../params/parse.js';
-import { aspect, aspectOf, box, gravity } from '../../params/schemas.js';
+import { asOf, aspect, aspectOf, box, gravity, time } from '../../params/schemas.js';
 import { defineEdit } from '../define.js';
-import { cropTo, largestInside, placeInside, warnIfEvened } from '../geometry.js';
+import { centredOn, cropTo, largestInside, placeInside, warnIfEvened } from '../geometry.js';
+
+const share = z.number().min(0).max(1);
 
 export const crop = defineEdit({
   type: 'crop',
@@ -11,17 +13,27 @@ export const crop = defineEdit({
     ...box.partial().shape,
     aspect: aspect.optional().describe('The shape to crop to, such as "9:16", in place of a box'),
     gravity: gravity.optional().describe('Which side to keep when there is no x or y; by default the centre'),
+    focus: z
+      .array(z.object({ start: time.optional(), end: time.optional(), x: share, y: share.optional() }))
+      .optional()
+      .describe('With `aspect`: where the centre is in each range, from 0 to 1 across and down, to follow a speaker'),
+    asOf,
   }),
   kinds: ['video', 'image'],
   example: { aspect: '9:16' },
   resolve(params, parent) {
-    const { x, y, width, height, aspect, gravity } = params;
+    const { x, y, width, height, aspect, gravity, focus, asOf } = params;
     const frame = parent.size;
     if (aspect !== undefined && (x ?? y ?? width ?? height) === undefined) {
-      return cropTo(placeInside(frame, largestInside(frame, aspectOf(aspect), parent), parent, gravity), frame);
+      const usual = placeInside(frame, largestInside(frame, aspectOf(aspect), parent), parent, gravity);
+      const except = focus?.flatMap((point, index) => {
+        const range = parent.range({ ...point, asOf }, `focus[${index}]`) ?? parent.everything;
+        return cropTo(centredOn(point, usual, parent), frame).map(({ step }) => ({ range, step }));
+      });
+      return cropTo(usual, frame).map((op) => ({ ...op, except }));
     }
-    if (aspect !== undefined || width === undefined || height === undefined) {
-      throw invalid('crop', 'given either a box (x, y, width, height) or an aspect', params);
+    if (aspect !== undefined || focus || width === undefined || height === undefined) {
+      throw invalid('crop', 'given either a box (x, y, width, height) or an aspect, which alone takes a focus', params);
     }
     const placed = placeInside(frame, { width, height }, parent, gravity);
     const asked = parent.box({ x: x ?? placed.x, y: y ?? placed.y, width, height });

@@ -1,13 +1,60 @@
+import { blur } from './blur.js';
+import { captions } from './captions.js';
+import { correct } from './correct.js';
 import { crop } from './crop.js';
 import { cut } from './cut.js';
+import { cutSilence } from './cut-silence.js';
+import { cutWords } from './cut-words.js';
+import { fade } from './fade.js';
 import { flip } from './flip.js';
 import { grade } from './grade.js';
 import { importMedia } from './import.js';
+import { insert } from './insert.js';
 import { keep } from './keep.js';
+import { loudness } from './loudness.js';
+import { mix } from './mix.js';
+import { overlay } from './overlay.js';
+import { pad } from './pad.js';
 import { resize } from './resize.js';
+import { restore } from './restore.js';
 import { rotate } from './rotate.js';
+import { sharpen } from './sharpen.js';
+import { speed } from './speed.js';
+import { text } from './text.js';
 import { transcode } from './transcode.js';
+import { transcript } from './transcript.js';
 import { trim } from './trim.js';
+import { trimBorder } from './trim-border.js';
+import { volume } from './volume.js';
 
 /** In the order of the help and the reference. */
-export const BUILT_IN_EDITS = { import: importMedia, trim, cut, keep, crop, resize, rotate, flip, grade, transcode };
+export const BUILT_IN_EDITS = {
+  import: importMedia,
+  trim,
+  cut,
+  keep,
+  restore,
+  insert,
+  speed,
+  cutSilence,
+  crop,
+  resize,
+  rotate,
+  flip,
+  pad,
+  trimBorder,
+  grade,
+  blur,
+  sharpen,
+  overlay,
+  text,
+  volume,
+  transcript,
+  cutWords,
+  correct,
+  captions,
+  fade,
+  mix,
+  loudness,
+  transcode,
+};

@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { time } from '../../params/schemas.js';
+import { secondsOf } from '../../time/format.js';
+import { Ratio } from '../../time/ratio.js';
+import { defineEdit } from '../define.js';
+import { needSound } from '../sound.js';
+
+export const SILENCE = { thresholdDb: -35, minDuration: 0.5 };
+const PADDING = 0.15;
+
+export const cutSilence = defineEdit({
+  type: 'cutSilence',
+  description: 'Remove the pauses. The record holds the ranges that were found, for `restore`.',
+  params: z.object({
+    thresholdDb: z
+      .number()
+      .min(-100)
+      .max(0)
+      .optional()
+      .describe(`Quieter than this is silence; by default ${SILENCE.thresholdDb}`),
+    minDuration: time.optional().describe(`The shortest pause to cut; by default ${SILENCE.minDuration} s`),
+    padding: time
+      .optional()
+      .describe(`How much of a pause stays beside the sound on each side; by default ${PADDING} s`),
+  }),
+  kinds: ['video', 'audio'],
+  example: { minDuration: 0.7 },
+  async resolve({ thresholdDb = SILENCE.thresholdDb, minDuration = SILENCE.minDuration, padding = PADDING }, parent) {
+    needSound('cutSilence', parent);
+    const { rate, length } = parent;
+    const found = await parent.once(async () => {
+      const [shortest, margin] = [parent.duration(minDuration, 'minDuration'), parent.duration(padding, 'padding')];
+      const silences = await parent.silences({ thresholdDb, minDuration: secondsOf(Math.max(1, shortest), rate) });
+      const ranges = silences.flatMap((silence) => {
+        // Snapped inward, so that no frame with sound in it goes. There is no sound to pad beyond the piece's ends.
+        const [first, last] = [
+          Math.ceil(silence.start * Ratio.toNumber(rate) - 0.01),
+          Math.floor(silence.end * Ratio.toNumber(rate) + 0.01),
+        ];
+        const [start, end] = [first <= 0 ? 0 : first + margin, last >= length ? length : last - margin];
+        return start < end ? [{ start: secondsOf(start, rate), end: secondsOf(end, rate) }] : [];
+      });
+      if (ranges.length === 0)
+        parent.warn(`No pause was found below ${thresholdDb} dB; a higher thresholdDb finds more`);
+      return { ranges };
+    });
+    return [{ op: 'hide', ranges: parent.pieces(found) }];
+  },
+});

@@ -1,0 +1,20 @@
+import { z } from 'zod';
+import { ranges, ref } from '../../params/schemas.js';
+import { defineEdit } from '../define.js';
+
+export const restore = defineEdit({
+  type: 'restore',
+  description: 'Put removed material back in its place, with the edits that it would have had.',
+  params: z.object({
+    ranges: ranges.describe('The ranges to bring back'),
+    asOf: ref.optional().describe('The timeline that the times are on; by default "source"'),
+  }),
+  kinds: ['video', 'audio'],
+  positional: 'ranges',
+  example: { ranges: [{ start: '0:10', end: '0:12' }] },
+  resolve({ ranges, asOf = 'source' }, parent) {
+    const removed = parent.removed({ ranges, asOf });
+    if (removed.length === 0) parent.warn('restore names no material that has been removed');
+    return [{ op: 'show', ranges: removed }];
+  },
+});

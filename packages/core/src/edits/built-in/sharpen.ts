@@ -1,0 +1,16 @@
+import { z } from 'zod';
+import { range } from '../../params/schemas.js';
+import { defineEdit } from '../define.js';
+import { pictureStep } from '../geometry.js';
+
+export const sharpen = defineEdit({
+  type: 'sharpen',
+  description: 'Make edges crisper.',
+  params: range.extend({ amount: z.number().min(0).max(5).optional().describe('By default 1, which is gentle') }),
+  kinds: ['video', 'image'],
+  example: { amount: 1.5 },
+  resolve({ amount = 1, ...times }, parent) {
+    const range = parent.range(times);
+    return amount === 0 ? [] : [pictureStep('sharpen', { amount }, { range })];
+  },
+});

@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { parseTranscript } from '../../formats/transcript.js';
+import { asOf, textFile } from '../../params/schemas.js';
+import { intoLines, intoWords } from '../../words/lines.js';
+import { defineEdit } from '../define.js';
+import { anchored, inSeconds, timedTexts } from '../spoken.js';
+
+export const transcript = defineEdit({
+  type: 'transcript',
+  description: 'Say what is spoken when. It changes no pixel, and its words follow every cut.',
+  params: z
+    .object({
+      source: textFile.optional().describe("SRT, VTT or Whisper's JSON"),
+      words: timedTexts.optional().describe('The words, in place of a file'),
+      asOf,
+    })
+    .refine(({ source, words }) => (source === undefined) !== (words === undefined), 'given either a source or words'),
+  kinds: ['video', 'audio'],
+  positional: 'source',
+  example: { source: 'talk.srt', asOf: 'source' },
+  async resolve({ source, words = [], asOf }, parent) {
+    const texts =
+      source === undefined ? inSeconds(words, 'words', parent) : parseTranscript(await parent.text(source), source);
+    const phrases = texts.filter(({ text }) => /\s/.test(text)).length;
+    const estimated = phrases > texts.length / 4;
+    const set = anchored(estimated ? intoWords(texts) : intoLines(texts), 'word', asOf, parent);
+    return [{ op: 'words', list: 'words', ...set, estimated }];
+  },
+});

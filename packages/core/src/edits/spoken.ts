@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { CutlogError } from '../errors.js';
+import { invalid } from '../params/parse.js';
+import { time } from '../params/schemas.js';
+import { plural } from '../text.js';
+import { formatTime, secondsOf } from '../time/format.js';
+import { readTime, type Time } from '../time/parse.js';
+import type { CueSet } from '../timeline/ops.js';
+import { anchor, type Lined, type TimedText } from '../words/anchor.js';
+import type { Parent } from './parent.js';
+
+export const timedTexts = z.array(z.object({ text: z.string(), start: time, end: time })).min(1);
+
+/** Words are timed more finely than frames, so seconds are kept as they are. */
+export function inSeconds(texts: z.output<typeof timedTexts>, field: string, parent: Parent): TimedText[] {
+  const seconds = (value: Time, name: string) => {
+    const reading = readTime(value);
+    return reading && 'seconds' in reading && !reading.fromEnd
+      ? reading.seconds
+      : secondsOf(parent.duration(value, name), parent.rate);
+  };
+  const read = texts.map(({ text, start, end }, index) => {
+    const timed = {
+      text: text.trim(),
+      start: seconds(start, `${field}[${index}].start`),
+      end: seconds(end, `${field}[${index}].end`),
+    };
+    if (timed.end < timed.start) throw invalid(`${field}[${index}].end`, `at or after its start, ${start}`, end);
+    return timed;
+  });
+  return read.filter(({ text }) => text !== '').sort((a, b) => a.start - b.start);
+}
+
+/** Ties the texts to the material that played at their times. */
+export function anchored(
+  texts: readonly Lined[],
+  unit: 'word' | 'caption',
+  asOf: string | undefined,
+  parent: Parent,
+): CueSet {
+  const timeline = parent.timeline(asOf);
+  const set = anchor(timeline, texts, unit);
+  const hint = 'If the times are those of the file as imported, pass asOf "source"';
+  if (set.cues.length === 0) {
+    const why = texts[0] ? `the first starts at ${formatTime(texts[0].start)}, past the end` : 'there is none';
+    throw new CutlogError('OUT_OF_RANGE', `No ${unit} lies on the timeline: ${why}`, { hint });
+  }
+  const placed = unit === 'word' ? set.cues.length : new Set(set.cues.map(({ line }) => line)).size;
+  if (placed < texts.length) parent.warn(`${plural(texts.length - placed, unit)} past the end left out. ${hint}`);
+  return set;
+}
+
+export function noTranscript(type: string): CutlogError {
+  return new CutlogError('UNSUPPORTED', `${type} needs a transcript, and this branch has none`, {
+    hint: 'Add one with `transcript`, from SRT, VTT or Whisper',
+  });
+}

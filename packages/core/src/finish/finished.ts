@@ -1,0 +1,100 @@
+import { Ratio } from '../time/ratio.js';
+import { withStep } from '../timeline/add-step.js';
+import { progressFor } from '../timeline/layers.js';
+import type { Size } from '../timeline/media.js';
+import type { Range, Step } from '../timeline/ops.js';
+import { Reel } from '../timeline/reel.js';
+import type { Clip, Timeline } from '../timeline/timeline.js';
+import type { TimedText } from '../words/anchor.js';
+import { inSeconds } from '../words/place.js';
+import { captionsOf } from '../words/spoken.js';
+import { letteringOf } from './lettering.js';
+import { fadesOf, finishesNamed } from './settings.js';
+
+/** Marks the text steps that are captions. */
+export const CAPTION = { caption: true };
+
+/** The ticks in which the text on screen stays the same. Captions that overlap are stacked. */
+function screens(captions: readonly (Range & { text: string })[]): (Range & { text: string })[] {
+  const edges = [...new Set(captions.flatMap(({ start, end }) => [start, end]))].sort((a, b) => a - b);
+  let [showing, next] = [captions.slice(0, 0), 0];
+  return edges.slice(0, -1).flatMap((start, index) => {
+    for (let caption = captions[next]; caption && caption.start <= start; caption = captions[++next])
+      showing.push(caption);
+    showing = showing.filter(({ end }) => end > start);
+    const text = showing.map((caption) => caption.text).join('\n');
+    return text === '' ? [] : [{ start, end: edges[index + 1] ?? start, text }];
+  });
+}
+
+function burnCaptions(timeline: Timeline, canvas: Size): readonly Clip[] {
+  const settings = finishesNamed(timeline, 'captions').at(-1);
+  if (!settings?.burn) return timeline.clips;
+  const lettering = letteringOf(settings.style, canvas, 'caption');
+  const shown = screens(
+    captionsOf(timeline, settings.list).map(({ text, start, end }) => ({
+      text,
+      start: Ratio.round(start),
+      end: Ratio.round(end),
+    })),
+  );
+  const reel = Reel.of(timeline.clips);
+  let index = 0;
+  return reel.replace(
+    shown.map((range) => reel.spanOf(range)),
+    (inside) => {
+      const args = { ...lettering, ...CAPTION, text: shown[index++]?.text } as unknown as Step['args'];
+      const applied = { step: { type: 'text', version: 1, args }, by: settings.by };
+      return inside.map((clip) => withStep(clip, 'picture', applied));
+    },
+  );
+}
+
+function fade(clips: readonly Clip[], range: Range, direction: 'in' | 'out', by: string): readonly Clip[] {
+  if (range.start === range.end) return clips;
+  const reel = Reel.of(clips);
+  const step = { type: 'fade', version: 1, args: { direction } };
+  let elapsed = 0;
+  return reel.replace([reel.spanOf(range)], (inside) =>
+    inside.map((clip) => {
+      if (clip.hidden) return clip;
+      const progress = progressFor(clip, elapsed, range.end - range.start);
+      elapsed += clip.length;
+      return withStep(clip, 'picture', { step, by, progress });
+    }),
+  );
+}
+
+const known = new WeakMap<Timeline, Timeline>();
+
+/**
+ * The timeline with the finish of its picture turned into steps: the fades, and over them the captions.
+ * This is what is rendered and compared. The finish of the sound is left to `soundFinishOf`.
+ */
+export function finished(timeline: Timeline): Timeline {
+  const { canvas, finish } = timeline;
+  if (!canvas || !finish.some(({ name }) => name === 'fade' || name === 'captions')) return timeline;
+  const remembered = known.get(timeline);
+  if (remembered) return remembered;
+
+  const fades = fadesOf(timeline);
+  const setBy = (end: 'in' | 'out') =>
+    finishesNamed(timeline, 'fade').findLast((set) => set[end] !== undefined)?.by ?? '';
+  const { length } = Reel.of(timeline.clips);
+  const risen = fade(timeline.clips, { start: 0, end: fades.in }, 'in', setBy('in'));
+  const faded = fade(risen, { start: length - fades.out, end: length }, 'out', setBy('out'));
+  const result = { ...timeline, clips: burnCaptions({ ...timeline, clips: faded }, canvas) };
+  known.set(timeline, result).set(result, result);
+  return result;
+}
+
+/** What a caption file of the piece holds: its captions, or else its transcript. */
+export function subtitlesOf(timeline: Timeline): TimedText[] {
+  const list = finishesNamed(timeline, 'captions').at(-1)?.list ?? 'words';
+  return captionsOf(timeline, list).map((caption) => inSeconds(caption, timeline.rate));
+}
+
+/** The captions that a video carries as a track of their own. */
+export function softCaptionsOf(timeline: Timeline): TimedText[] {
+  return finishesNamed(timeline, 'captions').at(-1)?.burn === false ? subtitlesOf(timeline) : [];
+}

@@ -1,0 +1,58 @@
+import type { Ratio } from '../time/ratio.js';
+import type { Media, Ticks } from '../timeline/media.js';
+import type { CueList, Op } from '../timeline/ops.js';
+import { finishOf } from '../timeline/output.js';
+import { Reel } from '../timeline/reel.js';
+import type { Timeline } from '../timeline/timeline.js';
+import type { TextStyle } from './lettering.js';
+
+/** What belongs to the finished piece: it is applied last, outlasts later cuts, and no other edit sees it. */
+export interface Finishes {
+  /** Each one adds a sound. It starts `at` seconds into the piece and never makes the piece longer. */
+  mix: { media: Media; at: Ratio; gainDb: number; loop: boolean; duckDb: number };
+  loudness: { lufs: number; truePeak: number };
+  /** In ticks. The latest value of each wins. */
+  fade: { in?: Ticks; out?: Ticks };
+  captions: { list: CueList; burn: boolean; style: TextStyle };
+}
+
+export function finishOp<Name extends keyof Finishes>(name: Name, args: Finishes[Name]): Op {
+  return { op: 'finish', name, args: args as Extract<Op, { op: 'finish' }>['args'] };
+}
+
+/** Every finish of one name, oldest first, each with the record that set it. */
+export function finishesNamed<Name extends keyof Finishes>({ finish }: Timeline, name: Name) {
+  return finish.flatMap((entry) =>
+    entry.name === name ? [{ ...(entry.args as unknown as Finishes[Name]), by: entry.by }] : [],
+  );
+}
+
+/** The lengths of the two fades. Where later cuts have left too little for both, they share what there is. */
+export function fadesOf(timeline: Timeline): { in: Ticks; out: Ticks } {
+  const { in: rise = 0, out: fall = 0 } = finishOf<Finishes['fade']>(timeline, 'fade');
+  const { length } = Reel.of(timeline.clips);
+  if (rise + fall <= length) return { in: rise, out: fall };
+  const shortened = Math.floor((rise * length) / (rise + fall));
+  return { in: shortened, out: length - shortened };
+}
+
+export interface SoundFinish {
+  mixes: Finishes['mix'][];
+  fade: { in: Ticks; out: Ticks };
+  loudness: Finishes['loudness'] | null;
+}
+
+/** What is done to the sound once its clips are joined, in this order. */
+export function soundFinishOf(timeline: Timeline): SoundFinish {
+  const unsigned = <Args>({ by: _, ...args }: Args & { by: string }) => args;
+  return {
+    mixes: finishesNamed(timeline, 'mix').map(unsigned),
+    fade: fadesOf(timeline),
+    loudness: finishesNamed(timeline, 'loudness').map(unsigned).at(-1) ?? null,
+  };
+}
+
+/** The piece as other edits see it. */
+export function unfinished(timeline: Timeline): Timeline {
+  return timeline.finish.length === 0 ? timeline : { ...timeline, finish: [] };
+}

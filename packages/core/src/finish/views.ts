@@ -1,0 +1,30 @@
+import { addStep } from '../timeline/add-step.js';
+import type { Range } from '../timeline/ops.js';
+import { Reel } from '../timeline/reel.js';
+import type { Timeline } from '../timeline/timeline.js';
+import { finished } from './finished.js';
+
+const PREVIEW_SIDE = 640;
+
+/** The finished picture of one range. Its sound is cut from that of the whole piece, by whoever renders it. */
+export function excerptOf(timeline: Timeline, range: Range): Timeline {
+  const reel = Reel.of(finished(timeline).clips);
+  const finish = timeline.finish.filter(({ name }) => name !== 'fade' && name !== 'captions');
+  return { ...timeline, clips: reel.within(reel.spanOf(range)), finish };
+}
+
+/** The finished piece, small and quickly encoded, for a look. */
+export function previewOf(timeline: Timeline): Timeline {
+  const { canvas, kind } = timeline;
+  if (!canvas) return timeline;
+  const share = Math.min(1, PREVIEW_SIDE / Math.max(canvas.width, canvas.height));
+  const unit = kind === 'video' ? 2 : 1;
+  const side = (pixels: number) => Math.max(1, Math.round((pixels * share) / unit)) * unit;
+  const size = { width: side(canvas.width), height: side(canvas.height) };
+  const step = { type: 'scale', version: 1, args: size, geometry: { size } };
+  const video = { format: 'mp4', videoCodec: 'h264', audioCodec: 'aac', crf: 28, preset: 'ultrafast', maxBytes: null };
+  const settings = { name: 'transcode', args: kind === 'video' ? video : { maxBytes: null }, by: '' };
+  const whole = finished(timeline);
+  const small = share < 1 ? addStep(whole, { op: 'step', track: 'picture', step }, '') : whole;
+  return { ...small, finish: [...timeline.finish, settings] };
+}

@@ -1,0 +1,59 @@
+import type { Time } from '../time/parse.js';
+import type { Position, Range } from '../timeline/ops.js';
+import { Reel } from '../timeline/reel.js';
+import type { Timeline } from '../timeline/timeline.js';
+import { AsOf } from './as-of.js';
+import { Ruler, type TimeRange } from './ruler.js';
+
+/** Reads a caller's times on one timeline, and gives the place of the same material on a later one. */
+export class TimeReader {
+  readonly ruler: Ruler;
+  readonly map: AsOf;
+
+  constructor(
+    then: Timeline,
+    private readonly now: Timeline,
+    private readonly warn: (message: string) => void,
+  ) {
+    this.ruler = new Ruler(then, warn);
+    this.map = new AsOf(then, now);
+  }
+
+  /** One range, by its two ends. */
+  range({ start, end }: TimeRange, field: string): Range {
+    const read = this.ruler.range({ start, end }, field);
+    if (read.start === read.end) throw this.ruler.outOfRange(field, `at least one ${this.#tick} long`, { start, end });
+    const ends = { start: start === undefined ? start : read.start, end: end === undefined ? end : read.end };
+    const range = this.map.range(ends, field);
+    if (range.start === range.end) this.warn(`${field} names only material that has been removed`);
+    return range;
+  }
+
+  /** The ranges as ticks of the earlier timeline. One that is shorter than a tick is skipped with a warning. */
+  list(ranges: readonly TimeRange[], field: string): Range[] {
+    const read = ranges.map((range, index) => this.ruler.range(range, `${field}[${index}]`));
+    const whole = read.filter(({ start, end }) => start < end);
+    const tooShort = `shorter than one ${this.#tick}`;
+    if (whole.length === 0 && read.length > 0) {
+      throw this.ruler.outOfRange(field, `a list with a range that is not ${tooShort}`, ranges);
+    }
+    for (const [index, { start, end }] of read.entries()) {
+      if (start === end) this.warn(`${field}[${index}] is ${tooShort} and was skipped`);
+    }
+    return whole;
+  }
+
+  /** The two ends of the piece lie outside whatever was removed there, so an intro stays first and an outro last. */
+  position(time: Time | undefined, field: string): Position {
+    const { ruler } = this;
+    const tick = time === undefined ? ruler.length : ruler.edge(time, field);
+    if (tick > ruler.length) throw ruler.outOfRange(field, `at most ${ruler.format(ruler.length)}`, time);
+    if (tick === ruler.length) return { at: Reel.of(this.now.clips).length };
+    const { start, removedBefore } = this.map.range(tick === 0 ? {} : { start: tick }, field);
+    return { at: start, removedBefore };
+  }
+
+  get #tick(): string {
+    return this.now.kind === 'audio' ? 'sample' : 'frame';
+  }
+}

@@ -1,0 +1,53 @@
+import { Ratio } from '../time/ratio.js';
+import { alongside, layerFor } from './layers.js';
+import type { Op, Track } from './ops.js';
+import { Reel, slice } from './reel.js';
+import { retime } from './retime.js';
+import { wholeClip } from './start.js';
+import { type Applied, type Clip, lengthOf, type Timeline } from './timeline.js';
+
+type StepOp = Extract<Op, { op: 'step' }>;
+
+export const withStep = (clip: Clip, track: Track, applied: Applied): Clip => ({
+  ...clip,
+  [track]: [...clip[track], applied],
+});
+
+function withLayer(
+  clips: Clip[],
+  { track, layer }: Required<Pick<StepOp, 'track' | 'layer'>>,
+  applied: Applied,
+  rate: Ratio,
+) {
+  const { media, loop } = layer;
+  const whole = wholeClip(media);
+  const once = retime([whole], Ratio.div(media.rate, rate));
+  const turns = loop ? Math.ceil(lengthOf(clips) / lengthOf(once)) : 1;
+  const others = Array.from({ length: turns }, () => once).flat();
+  const attach = (clip: Clip, other: Clip) => withStep(clip, track, { ...applied, layer: layerFor(clip, other) });
+  // Removed material has no time of its own to give the layer, so if it comes back the first frame is held over it.
+  const held = (clip: Clip) => attach(clip, { ...slice(whole, 0, 1), perTick: Ratio.of(1, clip.length) });
+  let elapsed = 0;
+  return alongside(clips, others, attach).map((clip) => {
+    if (!clip.hidden) elapsed += clip.length;
+    return clip.hidden && (loop || elapsed < lengthOf(once)) ? held(clip) : clip;
+  });
+}
+
+export function addStep(timeline: Timeline, { range, track, step, except = [], layer }: StepOp, by: string): Timeline {
+  const applied = { step, by };
+  const reel = Reel.of(timeline.clips);
+  let clips = reel.replace([range ? reel.spanOf(range) : reel.whole], (inside) =>
+    layer
+      ? withLayer(inside, { track, layer }, applied, timeline.rate)
+      : inside.map((clip) => withStep(clip, track, applied)),
+  );
+  const variants = new Set<Applied>([applied]);
+  for (const other of except) {
+    const variant = { step: other.step, by };
+    const swap = (clip: Clip) => ({ ...clip, [track]: clip[track].map((had) => (variants.has(had) ? variant : had)) });
+    clips = Reel.of(clips).replace([reel.spanOf(other.range)], (inside) => inside.map(swap));
+    variants.add(variant);
+  }
+  return { ...timeline, clips, canvas: step.geometry?.size ?? timeline.canvas };
+}

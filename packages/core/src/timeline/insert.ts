@@ -1,0 +1,101 @@
+import { Ratio } from '../time/ratio.js';
+import { alongside, layerFor, progressFor } from './layers.js';
+import type { Ticks } from './media.js';
+import type { Insertion, Range } from './ops.js';
+import { Reel } from './reel.js';
+import { retime } from './retime.js';
+import { type Applied, type Clip, lengthOf, type Timeline } from './timeline.js';
+
+/** How many ticks at one rate are as long as `length` at another. */
+export function lengthAt(rate: Ratio, length: Ticks, ownRate: Ratio): Ticks {
+  return Ratio.round(Ratio.div(Ratio.mul([length, 1], rate), ownRate));
+}
+
+function part(clips: readonly Clip[], range: Range): Clip[] {
+  const reel = Reel.of(clips);
+  return reel.within(reel.spanOf(range));
+}
+
+/** The inserted range, counted in the parent's ticks. */
+function conformed(source: Timeline, { range, hold = 1 }: Insertion, rate: Ratio): Clip[] {
+  if (source.kind === 'image') return retime(source.clips, Ratio.of(1, hold));
+  const clips = part(source.clips, range);
+  if (Ratio.equal(source.rate, rate)) return clips;
+  const retimed = retime(clips, Ratio.div(source.rate, rate));
+  return part(retimed, { start: 0, end: Math.min(lengthOf(retimed), lengthAt(rate, lengthOf(clips), source.rate)) });
+}
+
+function fitted(clips: Clip[], source: Timeline, { canvas }: Timeline, by: string): Clip[] {
+  if (!canvas) return clips.map((clip) => ({ ...clip, picture: [] }));
+  const own = source.canvas ?? canvas;
+  if (source.kind === 'video' && own.width === canvas.width && own.height === canvas.height) return clips;
+  const scale = Math.min(canvas.width / own.width, canvas.height / own.height);
+  const [x, y] = [(canvas.width - own.width * scale) / 2, (canvas.height - own.height * scale) / 2];
+  const geometry = { size: canvas, matrix: [scale, 0, 0, scale, x, y] as const };
+  const fit = { step: { type: 'fit', version: 1, args: { ...canvas }, geometry }, by };
+  return clips.map((clip) => ({ ...clip, picture: [...clip.picture, fit] }));
+}
+
+function renamed<Part extends Pick<Clip, 'take' | 'picture' | 'sound'>>(part: Part, prefix: string): Part {
+  const steps = (all: readonly Applied[]) =>
+    all.map((applied) => (applied.layer ? { ...applied, layer: renamed(applied.layer, prefix) } : applied));
+  return { ...part, take: prefix + part.take, picture: steps(part.picture), sound: steps(part.sound) };
+}
+
+/**
+ * In a transition the parent's material stays where it is, and the inserted material plays along as its layer.
+ * So everything that could be found on the parent still can.
+ */
+function blended(timeline: Timeline, clips: readonly Clip[], range: Range, others: Clip[], applied: Applied): Clip[] {
+  const reel = Reel.of(clips);
+  return reel.replace([reel.spanOf(range)], (inside) =>
+    alongside(inside, others, (clip, other, elapsed) => {
+      const progress = progressFor(clip, elapsed, range.end - range.start);
+      const step = { ...applied, progress, layer: layerFor(clip, other) };
+      return { ...clip, picture: timeline.canvas ? [...clip.picture, step] : [], sound: [...clip.sound, step] };
+    }),
+  );
+}
+
+export function insert(timeline: Timeline, insertion: Insertion, source: Timeline, by: string, name: string): Timeline {
+  const { at, removedBefore, blend } = insertion;
+  const prefix = `${name}:`;
+  const added = fitted(conformed(source, insertion, timeline.rate), source, timeline, by).map((clip) =>
+    renamed(clip, prefix),
+  );
+  const reel = Reel.of(timeline.clips);
+  const { from: position } = reel.spanOf({ start: at, end: at, removedBefore });
+  let before = reel.within({ from: 0, to: position });
+  let after = reel.within({ from: position, to: reel.whole.to });
+
+  const length = lengthOf(added);
+  const [head, tail] = [at > 0, at < reel.length].map((hasSide) => (hasSide ? (blend?.length ?? 0) : 0)) as [
+    Ticks,
+    Ticks,
+  ];
+  const transition = (direction: string) => ({
+    by,
+    step: { type: 'transition', version: 1, args: { type: blend?.type, direction } },
+  });
+  if (head > 0) {
+    before = blended(
+      timeline,
+      before,
+      { start: at - head, end: at },
+      part(added, { start: 0, end: head }),
+      transition('to'),
+    );
+  }
+  if (tail > 0) {
+    const last = part(added, { start: length - tail, end: length });
+    after = blended(timeline, after, { start: 0, end: tail }, last, transition('from'));
+  }
+
+  const words = source.words.map((set) => ({
+    ...set,
+    takes: set.takes.map((take) => prefix + take),
+    cues: set.cues.map((cue) => ({ ...cue, take: prefix + cue.take })),
+  }));
+  const clips = [...before, ...part(added, { start: head, end: length - tail }), ...after];
+  return { ...timeline, clips, words: [...timeline.words, ...words] };
+}

@@ -1,0 +1,98 @@
+import { Ratio } from '../time/ratio.js';
+import type { Ticks } from './media.js';
+import { Reel, slice } from './reel.js';
+import { type Applied, type Clip, type Layer, type Linear, type Placed, placed } from './timeline.js';
+
+/** Something that advances evenly with a clip: its value at the start of the first tick, and what each tick adds. */
+export type Clock = Pick<Clip, 'at' | 'perTick'>;
+
+const valueAt = ({ offset, scale }: Linear, position: Ratio) => Ratio.add(offset, Ratio.mul(scale, position));
+
+function tie(clip: Clip, { at, perTick }: Clock): Linear {
+  const scale = Ratio.div(perTick, clip.perTick);
+  return { offset: Ratio.sub(at, Ratio.mul(scale, clip.at)), scale };
+}
+
+export function progressOf(clip: Clip, progress: Linear): Clock {
+  return { at: valueAt(progress, clip.at), perTick: Ratio.mul(progress.scale, clip.perTick) };
+}
+
+/** The layer as a clip that is just as long as the one that it plays along with. */
+export function layerOf(clip: Clip, { position, ...layer }: Layer): Clip {
+  const { at, perTick } = progressOf(clip, position);
+  const end = Ratio.of(layer.media.length);
+  // A change of speed moves a clip's ticks by a fraction, which could take its layer past either end of the source.
+  const latest = Ratio.sub(end, Ratio.mul(perTick, [2 * clip.length - 1, 2]));
+  const overruns = Ratio.compare(Ratio.add(at, Ratio.mul(perTick, [clip.length - 1, 1])), end) >= 0;
+  return {
+    ...layer,
+    from: Ratio.max(valueAt(position, clip.from), Ratio.ZERO),
+    to: Ratio.min(valueAt(position, clip.to), end),
+    at: Ratio.max(overruns ? latest : at, Ratio.ZERO),
+    perTick,
+    length: clip.length,
+    hidden: false,
+  };
+}
+
+/** Ties `other`, which is as long, to the clip. */
+export function layerFor(clip: Clip, other: Clip): Layer {
+  const { take, media, picture, sound } = other;
+  return { take, media, picture, sound, position: tie(clip, other) };
+}
+
+/** The progress of a step that is `length` ticks long, for a clip that starts `elapsed` ticks into it. */
+export function progressFor(clip: Clip, elapsed: Ticks, length: Ticks): Linear {
+  return tie(clip, { at: Ratio.of(elapsed, length), perTick: Ratio.of(1, length) });
+}
+
+/** Splits the clips that play at the edges of `others`, and hands each part to `join` with what plays beside it. */
+export function alongside(
+  clips: readonly Clip[],
+  others: readonly Clip[],
+  join: (clip: Clip, other: Clip, elapsed: Ticks) => Clip,
+): Clip[] {
+  const reel = Reel.of(others.filter(({ hidden }) => !hidden));
+  let elapsed = 0;
+  return clips.flatMap((clip) => {
+    if (clip.hidden) return [clip];
+    let done = 0;
+    const parts = reel.within({ from: elapsed, to: elapsed + clip.length }).map((other) => {
+      done += other.length;
+      return join(slice(clip, done - other.length, done), other, elapsed + done - other.length);
+    });
+    elapsed += clip.length;
+    return done < clip.length ? [...parts, slice(clip, done, clip.length)] : parts;
+  });
+}
+
+export const isTransition = (applied: Applied): applied is Applied & { layer: Layer } =>
+  applied.layer !== undefined && applied.step.type === 'transition';
+
+/** The clips that play, each followed by the other side of any transition that it is in. */
+export function playing(clips: readonly Clip[], from: Ticks = 0): Placed[] {
+  const all: Placed[] = [];
+  const add = (clip: Clip, start: Ticks) => {
+    all.push({ clip, start });
+    for (const applied of clip.sound) if (isTransition(applied)) add(layerOf(clip, applied.layer), start);
+  };
+  for (const { clip, start } of placed(clips, from)) add(clip, start);
+  return all;
+}
+
+/** The clips with material that runs on joined into one clip, whatever steps change along it. */
+export function runsOf(clips: readonly Placed[]): Placed[] {
+  const runs: Placed[] = [];
+  const latest = new Map<string, Placed>();
+  for (const { clip, start } of clips) {
+    const run = latest.get(clip.take);
+    const adjoins = run && run.start + run.clip.length === start;
+    if (adjoins && Ratio.equal(run.clip.to, clip.from) && Ratio.equal(run.clip.perTick, clip.perTick)) {
+      run.clip = { ...run.clip, to: clip.to, length: run.clip.length + clip.length };
+    } else {
+      runs.push({ clip, start });
+      latest.set(clip.take, runs.at(-1) as Placed);
+    }
+  }
+  return runs;
+}

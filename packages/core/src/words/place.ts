@@ -1,0 +1,80 @@
+import { append, lineage } from '../mapping/material.js';
+import { Ratio } from '../time/ratio.js';
+import { playing, runsOf } from '../timeline/layers.js';
+import type { Cue, CueList, CueSet } from '../timeline/ops.js';
+import { firstIndex } from '../timeline/reel.js';
+import type { Placed, Timeline } from '../timeline/timeline.js';
+import type { TimedText } from './anchor.js';
+
+/** A cue where it plays now, in ticks and fractions of one. */
+export interface PlacedCue {
+  text: string;
+  start: Ratio;
+  end: Ratio;
+  /** Equal for the cues of one caption. */
+  line: string;
+  /** Its place in its set. */
+  index: number;
+  estimated: boolean;
+}
+
+const takesWithCues = new WeakMap<CueSet, Set<string>>();
+
+/** The latest set that speaks of a take, and the name that it knows the take by. */
+function speakerOf(sets: readonly CueSet[], take: string): string | undefined {
+  for (let number = sets.length - 1; number >= 0; number--) {
+    const set = sets[number] as CueSet;
+    const spoken = takesWithCues.get(set) ?? new Set(set.cues.map((cue) => cue.take));
+    takesWithCues.set(set, spoken);
+    const known = lineage(take).find((name) => set.takes.includes(name));
+    if (known !== undefined && spoken.has(known)) return `${number} ${known}`;
+  }
+  return undefined;
+}
+
+/** The runs of one take in source order, that hold the cue's midpoint or, for a caption, any of it. */
+function runsUnder(runs: readonly Placed[], { from, to }: Cue, list: CueList): Placed[] {
+  const middle = Ratio.div(Ratio.add(from, to), [2, 1]);
+  const clipAt = (index: number) => (runs[index] as Placed).clip;
+  const first = firstIndex(runs.length, (at) => Ratio.compare(clipAt(at).to, list === 'words' ? middle : from) > 0);
+  const isLater = (at: number) =>
+    list === 'words' ? Ratio.compare(clipAt(at).from, middle) > 0 : Ratio.compare(clipAt(at).from, to) >= 0;
+  return runs.slice(first, firstIndex(runs.length, isLater));
+}
+
+function tickOn({ clip, start }: Placed, position: Ratio): Ratio {
+  const tick = Ratio.div(Ratio.sub(position, clip.at), clip.perTick);
+  return Ratio.add([start, 1], Ratio.min(Ratio.max(tick, Ratio.ZERO), [clip.length, 1]));
+}
+
+/** The cues whose material plays, in the order in which they do. */
+export function placeCues(timeline: Timeline, list: CueList): PlacedCue[] {
+  const sets = timeline[list];
+  if (sets.length === 0) return [];
+  const byTake = new Map<string, Placed[]>();
+  for (const run of runsOf(playing(timeline.clips))) append(byTake, run.clip.take, run);
+  const heirs = new Map<string, Placed[][]>();
+  for (const [take, runs] of byTake) {
+    append(
+      heirs,
+      speakerOf(sets, take) ?? '',
+      runs.sort((a, b) => Ratio.compare(a.clip.from, b.clip.from)),
+    );
+  }
+  const found = sets.flatMap(({ cues, estimated = false }, number) =>
+    cues.flatMap((cue, index) =>
+      (heirs.get(`${number} ${cue.take}`) ?? [])
+        .flatMap((runs) => runsUnder(runs, cue, list))
+        .map((run) => {
+          const [start, end] = [tickOn(run, cue.from), tickOn(run, cue.to)];
+          return { text: cue.text, start, end, line: `${number} ${cue.line}`, index, estimated };
+        }),
+    ),
+  );
+  return found.sort((a, b) => Ratio.compare(a.start, b.start));
+}
+
+export function inSeconds({ text, start, end }: Pick<PlacedCue, 'text' | 'start' | 'end'>, rate: Ratio): TimedText {
+  const seconds = (tick: Ratio) => Math.round(Ratio.toNumber(Ratio.div(tick, rate)) * 1e6) / 1e6;
+  return { text, start: seconds(start), end: seconds(end) };
+}

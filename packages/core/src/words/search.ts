@@ -1,0 +1,45 @@
+/** A word as it is compared: without case or punctuation. */
+const TOKEN = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}]|[\p{L}\p{M}\p{N}]+(?:['’-][\p{L}\p{M}\p{N}]+)*/gu;
+
+/** Sounds that are no word in English. "Like" and "you know" often are, so they are left to `phrases`. */
+const FILLER = /^(u+h+m*|u+m+|e+r+m+|er|a+h+|e+h+m*|h+m+|m+m+)$/;
+
+/** A place in a list of texts: which of them, and how far into it. */
+interface Spot {
+  index: number;
+  offset: number;
+}
+
+export interface Match {
+  first: Spot;
+  last: Spot;
+}
+
+function tokensOf(texts: readonly string[]) {
+  return texts.flatMap((text, index) =>
+    [...text.matchAll(TOKEN)].map(({ 0: word, index: offset }) => ({
+      word: word.normalize('NFC').toLowerCase().replaceAll('’', "'"),
+      first: { index, offset },
+      last: { index, offset: offset + word.length },
+    })),
+  );
+}
+
+/** Each place where the texts, read on from one to the next, say the phrase. */
+export function findPhrase(texts: readonly string[], phrase: string): Match[] {
+  const [tokens, wanted] = [tokensOf(texts), tokensOf([phrase])];
+  const matches: Match[] = [];
+  for (let at = 0; at < tokens.length; at++) {
+    const [first, last] = [tokens[at], tokens[at + wanted.length - 1]];
+    if (!first || !last || wanted.length === 0) break;
+    if (!wanted.every(({ word }, offset) => tokens[at + offset]?.word === word)) continue;
+    matches.push({ first: first.first, last: last.last });
+    at += wanted.length - 1;
+  }
+  return matches;
+}
+
+export function isFiller(text: string): boolean {
+  const tokens = tokensOf([text]);
+  return tokens.length > 0 && tokens.every(({ word }) => FILLER.test(word));
+}

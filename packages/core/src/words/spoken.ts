@@ -1,0 +1,44 @@
+import { Ratio } from '../time/ratio.js';
+import type { CueList } from '../timeline/ops.js';
+import type { Timeline } from '../timeline/timeline.js';
+import type { TimedText } from './anchor.js';
+import { joinWords } from './lines.js';
+import { inSeconds, type PlacedCue, placeCues } from './place.js';
+import { findPhrase } from './search.js';
+
+/** The words of the transcript at their present times, or with `search` each place where that phrase is said. */
+export function wordsOf(timeline: Timeline, search?: string): TimedText[] {
+  const words = placeCues(timeline, 'words').map((word) => inSeconds(word, timeline.rate));
+  return search === undefined ? words : phrasesIn(words, search);
+}
+
+export function phrasesIn(words: readonly TimedText[], phrase: string): TimedText[] {
+  const texts = words.map(({ text }) => text);
+  return findPhrase(texts, phrase).map(({ first, last }) => ({
+    text: joinWords(texts.slice(first.index, last.index + 1)),
+    start: words[first.index]?.start ?? 0,
+    end: words[last.index]?.end ?? 0,
+  }));
+}
+
+/** Longer than this, something has come between two words of a line, and each side gets its own caption. */
+const LONGEST_PAUSE_SECONDS = 2;
+
+/** The captions that play: the transcript's words by lines, or the given cues with their pieces joined. */
+export function captionsOf(timeline: Timeline, list: CueList): PlacedCue[] {
+  const pause = list === 'words' ? Ratio.mul(timeline.rate, [LONGEST_PAUSE_SECONDS, 1]) : Ratio.ONE;
+  const captions: PlacedCue[] = [];
+  const open = new Map<string, PlacedCue>();
+  for (const cue of placeCues(timeline, list)) {
+    const last = list === 'words' ? captions.at(-1) : open.get(cue.line);
+    const follows = last?.line === cue.line && (list === 'captions' || cue.index > last.index);
+    if (follows && Ratio.compare(Ratio.sub(cue.start, last.end), pause) < 0) {
+      const text = list === 'words' ? joinWords([last.text, cue.text]) : last.text;
+      Object.assign(last, { text, end: Ratio.max(last.end, cue.end), index: cue.index });
+    } else {
+      captions.push(cue);
+      open.set(cue.line, cue);
+    }
+  }
+  return captions.filter(({ start, end }) => Ratio.compare(start, end) < 0);
+}
