@@ -28,7 +28,7 @@ async function edit(project, source) {
   show(await main.import(source));
   const { kind, duration } = await project.facts('main');
   if (kind !== 'video') {
-    const hint = 'Give it a video, or no file; `npx cutlog --help` shows how to edit sound and stills';
+    const hint = 'Give it a video, or no file; the README shows how to edit sound and stills';
     throw new CutlogError('UNSUPPORTED', `The demo edits video, received ${kind}`, { hint });
   }
   const eighth = Math.min(duration, LONGEST_SECONDS) / 8;
@@ -53,7 +53,9 @@ async function exportBranches(project) {
     await project.export(branch, path, { overwrite: true });
     console.log(`  ${path}`);
   }
-  console.log('\nTo see the history, in the checkout:\n  npx cutlog log --project demo-output/demo.cutlog');
+  console.log(
+    '\nTo see the history, in the checkout:\n  node packages/cli/dist/bin.js log --project demo-output/demo.cutlog',
+  );
 }
 
 rmSync(PROJECT, { recursive: true, force: true });
