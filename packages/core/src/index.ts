@@ -1,4 +1,5 @@
 export { type Change, compare } from './diff/change.js';
+export { SILENCE } from './edits/built-in/cut-silence.js';
 export { BUILT_IN_EDITS } from './edits/built-in/index.js';
 export { checkUserEdit, EditCatalogue, type EditRequest, inBatch } from './edits/catalogue.js';
 export { defineEdit, type Edit } from './edits/define.js';
@@ -52,6 +53,7 @@ export {
   factsOfOutput,
   type Material,
   type Span,
+  spansOf,
   type TimelineClip,
 } from './timeline/facts.js';
 export { fold } from './timeline/fold.js';
@@ -71,6 +73,7 @@ export {
   type Preset,
   type VideoCodec,
 } from './timeline/output.js';
+export { merged } from './timeline/ranges.js';
 export { firstIndex } from './timeline/reel.js';
 export { conformRate } from './timeline/retime.js';
 export { packTimeline, SNAPSHOT_VERSION, unpackTimeline } from './timeline/snapshot.js';

@@ -1,4 +1,5 @@
 import { CutlogError, outputOf, type Ticks, type Timeline } from '#core';
+import { instrumentsIn } from './analysis/instruments.js';
 import type { Entry } from './cache/cache.js';
 import { collect, damaged } from './cache/upkeep.js';
 import { ffmpegBuild } from './ffmpeg/build.js';
@@ -27,6 +28,7 @@ export function createRenderer(options: RendererOptions): Renderer {
         workshop.cache.lend(entry);
         return { path: entry.path };
       }),
+    instruments: ({ signal } = {}) => instrumentsIn(inWorkshop, signal),
     tools: async ({ kind }) =>
       kind === 'image' ? stillTools() : { ffmpeg: (await inWorkshop(undefined, ffmpegBuild)).version },
     damaged: () => damaged(options.cacheDir),

@@ -1,4 +1,4 @@
-import type { Format, Media, Ticks, Timeline } from '#core';
+import type { Format, Instruments, Media, Ticks, Timeline } from '#core';
 import type { StepFilter } from './steps/filter.js';
 
 export interface RendererOptions {
@@ -56,6 +56,8 @@ export interface Renderer {
   render(timeline: Timeline, options?: RenderOptions): Promise<Rendered>;
   /** One frame as a PNG. */
   frame(timeline: Timeline, tick: Ticks, options?: { signal?: AbortSignal }): Promise<{ path: string }>;
+  /** What edits measure with. */
+  instruments(options?: { signal?: AbortSignal }): Instruments;
   /** The versions of the tools that render this timeline. */
   tools(timeline: Timeline): Promise<Record<string, string>>;
   /** The paths of cached files whose content is not what was stored. */

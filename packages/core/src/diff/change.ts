@@ -1,7 +1,6 @@
 import { finished } from '../finish/finished.js';
-import { secondsOf } from '../time/format.js';
 import { Ratio } from '../time/ratio.js';
-import { type Facts, factsOf, type Material, materialOf, type Span } from '../timeline/facts.js';
+import { type Facts, factsOf, type Material, materialOf, type Span, spansOf } from '../timeline/facts.js';
 import type { Range } from '../timeline/ops.js';
 import { merged } from '../timeline/ranges.js';
 import type { Timeline } from '../timeline/timeline.js';
@@ -37,7 +36,7 @@ function materials(parts: readonly Part[]): Material[] {
 
 function spans(ranges: readonly Range[], { kind, rate }: Timeline): Span[] {
   if (kind === 'image') return [];
-  return merged(ranges).map(({ start, end }) => ({ start: secondsOf(start, rate), end: secondsOf(end, rate) }));
+  return spansOf(merged(ranges), rate);
 }
 
 function aspectsOf({ kind, hasAudio }: Facts): Aspect[] {

@@ -2,6 +2,7 @@ import { secondsOf } from '../time/format.js';
 import { Ratio } from '../time/ratio.js';
 import { playing, runsOf } from './layers.js';
 import type { Kind, Media } from './media.js';
+import type { Range } from './ops.js';
 import { hasAudio, type Output } from './output.js';
 import { Reel } from './reel.js';
 import { conformRate } from './retime.js';
@@ -67,4 +68,8 @@ export function clipsOf({ clips, rate, kind }: Timeline): TimelineClip[] {
     ...materialOf(clip.media, clip.from, clip.to),
     name: clip.media.name,
   }));
+}
+
+export function spansOf(ranges: readonly Range[], rate: Ratio): Span[] {
+  return ranges.map(({ start, end }) => ({ start: secondsOf(start, rate), end: secondsOf(end, rate) }));
 }

@@ -1,0 +1,18 @@
+import type { Instruments } from '#core';
+import type { InWorkshop } from '../workshop.js';
+import { videoContent } from './content.js';
+import { silencesOf } from './sound.js';
+
+export function instrumentsIn(inWorkshop: InWorkshop, signal?: AbortSignal): Instruments {
+  return {
+    silences: (timeline, options) => inWorkshop(signal, (workshop) => silencesOf(timeline, options, workshop)),
+    content: (timeline, threshold) =>
+      inWorkshop(signal, async (workshop) => {
+        if (timeline.kind === 'image')
+          return (await import('../stills/content.js')).stillContent(timeline, threshold, workshop);
+        return timeline.canvas && videoContent(timeline, timeline.canvas, threshold, workshop);
+      }),
+    missingGlyphs: (text, font) =>
+      inWorkshop(signal, async (workshop) => (await import('../text/glyphs.js')).missingGlyphs(text, font, workshop)),
+  };
+}

@@ -1,0 +1,46 @@
+import { outputOf, type Timeline } from '#core';
+import { graphText } from '../ffmpeg/graph.js';
+import { runFfmpeg } from '../ffmpeg/run.js';
+import { encodeScore, type Score, scoreOf } from '../sound/render.js';
+import type { Filter } from '../steps/filter.js';
+import type { Workshop } from '../workshop.js';
+
+/** Is given each sample's position and its greatest magnitude on any channel, in order. */
+export type Ear = (position: number, level: number) => void;
+
+/** The timeline's sound before any lossy encoder. It is the key of every measure of that sound. */
+export function plainScore(timeline: Timeline, workshop: Workshop): Promise<Score> {
+  return scoreOf(timeline, { ...outputOf(timeline, 'wav'), keepMetadata: false }, workshop);
+}
+
+/** Plays the score through filters, and hands on what ffmpeg writes. */
+export async function play(
+  score: Score,
+  filters: Filter[],
+  output: { options: string[]; onData(data: Buffer): void },
+  workshop: Workshop,
+): Promise<void> {
+  const { path } = await encodeScore(score, workshop);
+  const graph = await graphText([{ inputs: ['0:a'], filters }], workshop);
+  await workshop.pool.run(() => runFfmpeg({ inputs: [{ path }], graph, outputs: [output] }, workshop));
+}
+
+/** Plays the score to an ear, and gives the number of samples. */
+export async function listen(score: Score, ear: Ear, workshop: Workshop): Promise<number> {
+  const { channels } = score.encoding;
+  const stride = channels * Float32Array.BYTES_PER_ELEMENT;
+  let [position, rest] = [0, Buffer.alloc(0)];
+  const onData = (data: Buffer) => {
+    const bytes = Buffer.concat([rest, data]);
+    const whole = bytes.length - (bytes.length % stride);
+    const samples = new Float32Array(bytes.buffer.slice(bytes.byteOffset, bytes.byteOffset + whole));
+    for (let index = 0; index < samples.length; ) {
+      let level = 0;
+      for (const end = index + channels; index < end; index++) level = Math.max(level, Math.abs(samples[index] ?? 0));
+      ear(position++, level);
+    }
+    rest = bytes.subarray(whole);
+  };
+  await play(score, [{ name: 'anull' }], { options: ['-xerror', '-f', 'f32le'], onData }, workshop);
+  return position;
+}

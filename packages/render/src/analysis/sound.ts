@@ -1,0 +1,87 @@
+import { hasAudio, merged, type Range, SILENCE, type SilenceOptions, type Span, spansOf, type Timeline } from '#core';
+import { lineSplitter } from '../ffmpeg/supervise.js';
+import type { Score } from '../sound/render.js';
+import type { Filter } from '../steps/filter.js';
+import type { Workshop } from '../workshop.js';
+import { listen, plainScore, play } from './listen.js';
+import { Runs } from './runs.js';
+
+export interface Loudness {
+  /** Integrated, by EBU R 128. Null for silence, and for less than 0.4 s of sound. */
+  lufs: number | null;
+  /** In dBTP. Null for silence. */
+  truePeak: number | null;
+}
+
+export interface SoundAnalysis {
+  silences: Span[];
+  /** Where the wave is flattened at full scale. */
+  clipping: Span[];
+  loudness: Loudness;
+}
+
+const VERSION = 1;
+const FULL_SCALE = 0.999;
+/** A clean wave may touch full scale, but does not stay there. */
+const CLIPPED_SAMPLES = 3;
+/** Clipped peaks that are closer than this are heard as one fault. */
+const CLIPPING_GAP_SECONDS = 0.1;
+/** What `ebur128` reports when nothing passes its gate. */
+const GATE_LUFS = -70;
+
+function bridged(ranges: readonly Range[], gap: number): Range[] {
+  const reaching = merged(ranges.map(({ start, end }) => ({ start, end: end + gap })));
+  return reaching.map(({ start, end }) => ({ start, end: end - gap }));
+}
+
+function levelsOf(score: Score, { thresholdDb, minDuration }: SilenceOptions, workshop: Workshop) {
+  const { sampleRate } = score.encoding;
+  return workshop.cache.remember('levels', { version: VERSION, score, thresholdDb, minDuration }, async () => {
+    const threshold = 10 ** (thresholdDb / 20);
+    const [quiet, clipped] = [new Runs(Math.round(minDuration * sampleRate)), new Runs(CLIPPED_SAMPLES)];
+    const ear = (position: number, level: number) => {
+      if (level < threshold) quiet.add(position);
+      if (level >= FULL_SCALE) clipped.add(position);
+    };
+    await listen(score, ear, workshop);
+    return {
+      silences: spansOf(quiet.ranges(), [sampleRate, 1]),
+      clipping: spansOf(bridged(clipped.ranges(), Math.round(CLIPPING_GAP_SECONDS * sampleRate)), [sampleRate, 1]),
+    };
+  });
+}
+
+function loudnessOf(score: Score, workshop: Workshop): Promise<Loudness> {
+  return workshop.cache.remember('loudness', { version: VERSION, meter: 'ebur128', score }, async () => {
+    let [lufs, peak] = [GATE_LUFS, 0];
+    const onData = lineSplitter((line) => {
+      const [name = '', value] = line.split('=');
+      if (name === 'lavfi.r128.I') lufs = Number(value);
+      if (name.startsWith('lavfi.r128.true_peaks_ch')) peak = Math.max(peak, Number(value));
+    });
+    const filters: Filter[] = [
+      // The meter reports on whole tenths of a second, so the last one is filled up.
+      { name: 'apad', options: { pad_len: Math.ceil(score.encoding.sampleRate / 10) - 1 } },
+      { name: 'ebur128', options: { metadata: 1, peak: 'true' } },
+      { name: 'ametadata', options: { mode: 'print', file: '-' } },
+    ];
+    await play(score, filters, { options: ['-xerror', '-f', 'null'], onData }, workshop);
+    const rounded = (value: number) => Number(value.toFixed(1)) || 0;
+    return {
+      lufs: lufs > GATE_LUFS ? rounded(lufs) : null,
+      truePeak: peak > 0 ? rounded(20 * Math.log10(peak)) : null,
+    };
+  });
+}
+
+export async function silencesOf(timeline: Timeline, options: SilenceOptions, workshop: Workshop): Promise<Span[]> {
+  if (!hasAudio(timeline)) return [];
+  return (await levelsOf(await plainScore(timeline, workshop), options, workshop)).silences;
+}
+
+export async function analyzeSound(timeline: Timeline, workshop: Workshop): Promise<SoundAnalysis> {
+  if (!hasAudio(timeline)) return { silences: [], clipping: [], loudness: { lufs: null, truePeak: null } };
+  const score = await plainScore(timeline, workshop);
+  const [levels, loudness] = await Promise.all([levelsOf(score, SILENCE, workshop), loudnessOf(score, workshop)]);
+  return { ...levels, loudness };
+}
