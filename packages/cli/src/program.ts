@@ -34,7 +34,7 @@ function unshield<Value>(value: Value): Value {
   return typeof value === 'string' ? (value.replaceAll('\0', '') as Value) : value;
 }
 
-function placeholderOf({ form, schema, param }: Field): string {
+function placeholderOf({ form, schema }: Field): string {
   const definition = definitionOf(unwrap(schema));
   if (form === 'switch') return '';
   if (form === 'data') return ' <json|file>';
@@ -42,8 +42,7 @@ function placeholderOf({ form, schema, param }: Field): string {
   if (definition.type === 'union' && definition.options.some((option) => definitionOf(option).type === 'boolean')) {
     return ' [value]';
   }
-  const named = definition.type === 'number' ? 'number' : param === 'ref' || param === 'asOf' ? 'ref' : 'value';
-  return ` <${roleOf(schema) ?? named}>`;
+  return ` <${roleOf(schema) ?? (definition.type === 'number' ? 'number' : 'value')}>`;
 }
 
 function helpOf(field: Field, { follower }: Syntax): string {
