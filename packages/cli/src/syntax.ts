@@ -105,7 +105,7 @@ export function exampleOf({ call, name, fields, positional, follower }: Syntax):
     .filter((field) => shown(field) && !positional.includes(field))
     .flatMap((field) => {
       const value = example[field.param];
-      if (field.form === 'switch') return value ? field.flag : `--no-${kebab(field.param)}`;
+      if (typeof value === 'boolean') return value ? field.flag : `--no-${kebab(field.param)}`;
       return wordsOf(field, value).map((word) => `${field.flag} ${word}`);
     });
   return ['cutlog', name, ...words, ...flags].join(' ');

@@ -63,8 +63,8 @@ test.each([
   ['apply {"edits":[1]}', { edits: [1] }],
   ['acme.odd-one --no-sound --plate --title {name}', { noSound: true, plate: true, title: '{name}' }],
   [
-    'acme.odd-one --plate red --tags a --tags b --edge {"width":2}',
-    { plate: 'red', tags: ['a', 'b'], edge: { width: 2 } },
+    'acme.odd-one --plate red --tags a --tags [b] --edge {"width":2}',
+    { plate: 'red', tags: ['a', '[b]'], edge: { width: 2 } },
   ],
 ])('%s', async (line, params) => {
   expect(await paramsOf(line)).toEqual(params);

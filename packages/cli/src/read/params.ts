@@ -48,10 +48,19 @@ function readChoice({ schema }: Field, text: string): unknown {
   }
 }
 
+/** One item, or JSON for any number of them. A phrase such as `[music]` only looks like JSON. */
+function readItems({ flag, schema }: Field, text: string): unknown {
+  try {
+    return looksLikeJson(text) ? parseInline(text, flag) : text;
+  } catch (error) {
+    if (z.safeParse(schema, [text]).success) return text;
+    throw error;
+  }
+}
+
 /** Numbers, times and ranges stay text, which the SDK reads. */
 function readValue(field: Field, given: Given): unknown {
-  if (Array.isArray(given))
-    return given.flatMap((item) => (looksLikeJson(item) ? parseInline(item, field.flag) : item));
+  if (Array.isArray(given)) return given.flatMap((item) => readItems(field, item));
   if (typeof given === 'boolean') return given;
   if (field.form === 'data') return readData(field, given);
   return field.form === 'choice' ? readChoice(field, given) : given;
