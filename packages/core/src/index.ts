@@ -1,3 +1,4 @@
+export { type Alignment, align, counterpart, type Link } from './diff/alignment.js';
 export { type Change, compare } from './diff/change.js';
 export { SILENCE } from './edits/built-in/cut-silence.js';
 export { BUILT_IN_EDITS } from './edits/built-in/index.js';
@@ -82,3 +83,5 @@ export type { Layer, Linear } from './timeline/timeline.js';
 export { type Applied, type Clip, lengthOf, type Placed, placed, type Timeline } from './timeline/timeline.js';
 export type { TimedText } from './words/anchor.js';
 export { wordsOf } from './words/spoken.js';
+export { carry } from './replay/carry.js';
+export { blame, type Contribution } from './timeline/blame.js';

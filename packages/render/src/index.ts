@@ -1,3 +1,5 @@
+export type { PictureAnalysis } from './analysis/picture.js';
+export type { SoundAnalysis } from './analysis/sound.js';
 export { createRenderer } from './create-renderer.js';
 export { type DoctorReport, doctor } from './doctor.js';
 export type {
@@ -10,5 +12,5 @@ export type {
   RenderOptions,
   RenderStats,
 } from './renderer.js';
-export type { FileArgument, Filter, PictureContext, SoundContext, StepFilter } from './steps/filter.js';
+export type { FileArgument, Filter, Picture, PictureContext, SoundContext, StepFilter, StillContext } from './steps/filter.js';
 export { decodeText } from './text/decode-text.js';

@@ -53,3 +53,18 @@ export function createPool(jobs: number): Pool {
     },
   };
 }
+
+/** Maps a few items at a time, so that thousands of chunks do not each hold a claim while they wait. */
+export async function inLanes<Item, Result>(
+  lanes: number,
+  items: readonly Item[],
+  work: (item: Item) => Promise<Result>,
+) {
+  const queue = items.entries();
+  const results: Result[] = [];
+  const lane = async () => {
+    for (const [position, item] of queue) results[position] = await work(item);
+  };
+  await Promise.all(Array.from({ length: lanes }, lane));
+  return results;
+}

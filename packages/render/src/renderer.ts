@@ -1,4 +1,8 @@
-import type { Format, Instruments, Media, Ticks, Timeline } from '#core';
+import type { Format, Instruments, Media, Range, Ticks, Timeline } from '#core';
+import type { PictureAnalysis } from './analysis/picture.js';
+import type { SoundAnalysis } from './analysis/sound.js';
+import type { Side } from './seeing/bars.js';
+import type { SheetOptions } from './seeing/sheet.js';
 import type { StepFilter } from './steps/filter.js';
 
 export interface RendererOptions {
@@ -56,6 +60,15 @@ export interface Renderer {
   render(timeline: Timeline, options?: RenderOptions): Promise<Rendered>;
   /** One frame as a PNG. */
   frame(timeline: Timeline, tick: Ticks, options?: { signal?: AbortSignal }): Promise<{ path: string }>;
+  /** A contact sheet, as a PNG. */
+  sheet(timeline: Timeline, options: SheetOptions & { signal?: AbortSignal }): Promise<{ path: string }>;
+  waveform(timeline: Timeline, options: { range: Range; signal?: AbortSignal }): Promise<{ path: string }>;
+  /** A PNG of what differs between two timelines. */
+  compare(a: Side, b: Side, options?: { signal?: AbortSignal }): Promise<{ path: string }>;
+  /** Finds nothing in audio or a still. */
+  analyzePicture(timeline: Timeline, options?: { signal?: AbortSignal }): Promise<PictureAnalysis>;
+  /** Finds nothing where there is no sound. */
+  analyzeSound(timeline: Timeline, options?: { signal?: AbortSignal }): Promise<SoundAnalysis>;
   /** What edits measure with. */
   instruments(options?: { signal?: AbortSignal }): Instruments;
   /** The versions of the tools that render this timeline. */

@@ -19,7 +19,7 @@ export { box, CutlogError, file, range, time } from '#core';
 export type { Progress } from '#render';
 export type { Branch, EditInput, EditParams } from './api/branch.js';
 export type { Project } from './api/project.js';
-export type { Applied, Diff, Render, Written } from './api/results.js';
+export type { Analysis, Applied, Diff, Render, Written } from './api/results.js';
 export { openProject } from './open.js';
 export type { ProjectOptions, WriteOptions } from './options.js';
 export { defineEdit, type UserEdit } from './plugins.js';

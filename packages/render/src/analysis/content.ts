@@ -1,6 +1,7 @@
 import { type Box, lengthOf, type Size, type Timeline } from '#core';
 import { drawFrame } from '../picture/frame.js';
-import { loadSharp, type Raster, toRaster } from '../stills/raster.js';
+import { contentOf } from '../stills/content.js';
+import { loadSharp, toRaster } from '../stills/raster.js';
 import type { Workshop } from '../workshop.js';
 import { spread } from './spread.js';
 
@@ -11,19 +12,6 @@ function union(a: Box | null, b: Box | null): Box | null {
   const [x, y] = [Math.min(a.x, b.x), Math.min(a.y, b.y)];
   const [right, bottom] = [Math.max(a.x + a.width, b.x + b.width), Math.max(a.y + a.height, b.y + b.height)];
   return { x, y, width: right - x, height: bottom - y };
-}
-
-function contentOf({ data, width, height, channels }: Raster, threshold: number): Box | null {
-  let [left, top, right, bottom] = [width, height, -1, -1];
-  for (let index = 0; index < data.length; index++) {
-    if (Math.abs((data[index] ?? 0) - (data[index % channels] ?? 0)) <= threshold) continue;
-    const pixel = Math.floor(index / channels);
-    bottom = Math.floor(pixel / width);
-    top = Math.min(top, bottom);
-    left = Math.min(left, pixel % width);
-    right = Math.max(right, pixel % width);
-  }
-  return right < 0 ? null : { x: left, y: top, width: right - left + 1, height: bottom - top + 1 };
 }
 
 /** What any of a few frames from across the piece shows inside its plain border. */

@@ -1,4 +1,5 @@
 import type { Instruments } from '#core';
+import { stillContent } from '../stills/content.js';
 import type { InWorkshop } from '../workshop.js';
 import { videoContent } from './content.js';
 import { silencesOf } from './sound.js';
@@ -8,8 +9,7 @@ export function instrumentsIn(inWorkshop: InWorkshop, signal?: AbortSignal): Ins
     silences: (timeline, options) => inWorkshop(signal, (workshop) => silencesOf(timeline, options, workshop)),
     content: (timeline, threshold) =>
       inWorkshop(signal, async (workshop) => {
-        if (timeline.kind === 'image')
-          return (await import('../stills/content.js')).stillContent(timeline, threshold, workshop);
+        if (timeline.kind === 'image') return stillContent(timeline, threshold, workshop);
         return timeline.canvas && videoContent(timeline, timeline.canvas, threshold, workshop);
       }),
     missingGlyphs: (text, font) =>

@@ -21,7 +21,7 @@ export interface SoundAnalysis {
 }
 
 const VERSION = 1;
-const FULL_SCALE = 0.999;
+export const FULL_SCALE = 0.999;
 /** A clean wave may touch full scale, but does not stay there. */
 const CLIPPED_SAMPLES = 3;
 /** Clipped peaks that are closer than this are heard as one fault. */

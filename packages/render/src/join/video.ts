@@ -2,6 +2,7 @@ import { conformRate, lengthOf, type Output, type Timeline } from '#core';
 import { type KeyedChunk, keyed, obtainChunk } from '../picture/chunks.js';
 import { type Encoding, planChunks } from '../picture/plan.js';
 import { shotsOf } from '../picture/shots.js';
+import { inLanes } from '../pool.js';
 import { progressMeter } from '../progress.js';
 import type { RenderOptions } from '../renderer.js';
 import { encodeScore, scoreOf } from '../sound/render.js';
@@ -11,17 +12,6 @@ import { keptMetadata } from './metadata.js';
 
 /** Raise it when the same parts are joined into other bytes. */
 const VERSION = 1;
-
-/** Maps a few items at a time, so that thousands of chunks do not each hold a claim while they wait. */
-async function inLanes<Item, Result>(lanes: number, items: readonly Item[], work: (item: Item) => Promise<Result>) {
-  const queue = items.entries();
-  const results: Result[] = [];
-  const lane = async () => {
-    for (const [position, item] of queue) results[position] = await work(item);
-  };
-  await Promise.all(Array.from({ length: lanes }, lane));
-  return results;
-}
 
 /** The finished file of a video: from the cache, or joined from its sound and chunks, of which the missing are made. */
 export async function renderVideo(

@@ -1,7 +1,7 @@
 import type { Action, ActionRecord, Facts, LogRecord, PointerRecord, Time, TimelineClip } from '#core';
 import type { ProgressOptions, WriteOptions } from '../options.js';
 import type { Branch } from './branch.js';
-import type { Diff, Named, Render, Verdict, Written } from './results.js';
+import type { Analysis, Diff, Named, Render, Verdict, Written } from './results.js';
 
 export interface LogQuery {
   /** Only the edits in force here. */
@@ -52,6 +52,17 @@ export interface Project {
   render(ref: string, params?: ProgressOptions): Promise<Render>;
   /** @example const { path } = await project.frame('main', '0:02'); */
   frame(ref: string, time?: Time, options?: { signal?: AbortSignal }): Promise<{ path: string }>;
+  /** @example const { path } = await project.sheet('main', { start: '1:00', end: '2:00', count: 20 }); */
+  sheet(
+    ref: string,
+    params?: { start?: Time; end?: Time; count?: number; columns?: number; signal?: AbortSignal },
+  ): Promise<{ path: string }>;
+  /** @example const { path } = await project.waveform('main', { end: 30 }); */
+  waveform(ref: string, params?: { start?: Time; end?: Time; signal?: AbortSignal }): Promise<{ path: string }>;
+  /** @example const { scenes, silences, loudness } = await project.analyze('main'); */
+  analyze(ref: string, options?: { signal?: AbortSignal }): Promise<Analysis>;
+  /** @example const { path } = await project.compare('main', 'vertical'); */
+  compare(a: string, b: string, options?: { signal?: AbortSignal }): Promise<{ path: string }>;
 
   /** @example const exported = await project.export('vertical', 'short.mp4', { overwrite: true }); */
   export(

@@ -1,5 +1,5 @@
 import type { Change, EditRecord, Facts, LogRecord } from '#core';
-import type { RenderStats } from '#render';
+import type { PictureAnalysis, RenderStats, SoundAnalysis } from '#render';
 
 /** How a result came, where it is not a fresh write. */
 export interface Replay {
@@ -47,10 +47,18 @@ export interface Render {
   stats: RenderStats;
 }
 
+/** What the finished piece shows and sounds like. Spans are in seconds on its timeline. */
+export interface Analysis extends PictureAnalysis, SoundAnalysis {}
+
 export interface Verdict {
   ok: boolean;
   problems: { kind: string; subject: string; message: string }[];
   records: number;
   /** The end of the chain. Keep it elsewhere to prove later that nothing before it was rewritten. */
   lastHash: string | null;
+}
+
+export interface Blame {
+  /** The material itself first, then whatever is drawn over it or mixed with it. */
+  layers: { source: string; name: string; sourceTime: number; records: EditRecord[] }[];
 }

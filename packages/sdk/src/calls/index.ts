@@ -8,6 +8,7 @@ import { facts, locate, timeline } from './inspect.js';
 import { redo, revertTo, undo } from './move.js';
 import { branches, fork, head, label, labels } from './names.js';
 import { frame, render } from './render.js';
+import { analyze, compare, sheet, waveform } from './seeing.js';
 import { gc, verify } from './upkeep.js';
 
 /** Every call but the edits, in the order of the help and the reference. */
@@ -29,6 +30,10 @@ export const CALLS = {
   locate,
   render,
   frame,
+  sheet,
+  waveform,
+  analyze,
+  compare,
   export: exportFile,
   compensate,
   actions,

@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { finished, invalid, type Range, Ruler, range, ref, type Timeline } from '#core';
+import type { Analysis } from '../api/results.js';
+import { defineCall } from './define.js';
+
+const MOST_FRAMES = 100;
+const ends = range.omit({ asOf: true });
+const amount = z.number().int().min(1).max(MOST_FRAMES).optional();
+
+function shownOf(timeline: Timeline, asked: z.output<typeof ends>, call: string): Range {
+  const ruler = new Ruler(timeline);
+  const shown = ruler.range(asked, call);
+  if (shown.start < shown.end) return shown;
+  throw invalid(`${call}.end`, `after the start, ${ruler.format(shown.start)}`, asked.end);
+}
+
+export const analyze = defineCall({
+  name: 'analyze',
+  description: 'Find the scenes, the silent, black, frozen and clipped spans, and the loudness of the finished piece.',
+  group: 'Looking',
+  scope: 'project',
+  params: z.object({ ref }),
+  positional: ['ref'],
+  async run(params, { session, options: { signal } }): Promise<Analysis> {
+    const timeline = finished(session.timelineAt(params.ref));
+    const renderer = await session.renderer();
+    const measuring = [
+      renderer.analyzePicture(timeline, { signal }),
+      renderer.analyzeSound(timeline, { signal }),
+    ] as const;
+    // If one fails, the other's processes must not outlast the call.
+    await Promise.allSettled(measuring);
+    const [picture, sound] = await Promise.all(measuring);
+    return { ...picture, ...sound };
+  },
+});
+
+export const sheet = defineCall({
+  name: 'sheet',
+  description: 'Draw a contact sheet: evenly spaced frames, each with its time.',
+  group: 'Looking',
+  scope: 'project',
+  params: z.object({
+    ref,
+    ...ends.shape,
+    count: amount.describe('How many frames; by default 12'),
+    columns: amount.describe('How many frames in a row; by default what suits their shape'),
+  }),
+  positional: ['ref'],
+  example: { ref: 'main', count: 6 },
+  async run({ ref, count, columns, ...asked }, { session, options: { signal } }) {
+    const timeline = finished(session.timelineAt(ref));
+    const range = shownOf(timeline, asked, 'sheet');
+    return (await session.renderer()).sheet(timeline, { range, count, columns, signal });
+  },
+});
+
+export const waveform = defineCall({
+  name: 'waveform',
+  description: 'Draw the sound over a time axis.',
+  group: 'Looking',
+  scope: 'project',
+  params: z.object({ ref, ...ends.shape }),
+  positional: ['ref'],
+  async run({ ref, ...asked }, { session, options: { signal } }) {
+    const timeline = finished(session.timelineAt(ref));
+    const range = shownOf(timeline, asked, 'waveform');
+    return (await session.renderer()).waveform(timeline, { range, signal });
+  },
+});
+
+export const compare = defineCall({
+  name: 'compare',
+  description: 'Draw two timelines as bars, with what differs marked and frames from each side.',
+  group: 'Looking',
+  scope: 'project',
+  params: z.object({ a: ref, b: ref }),
+  positional: ['a', 'b'],
+  example: { a: 'main~1', b: 'main' },
+  async run({ a, b }, { session, options: { signal } }) {
+    const sideOf = (name: string) => ({ name, timeline: finished(session.timelineAt(name)) });
+    return (await session.renderer()).compare(sideOf(a), sideOf(b), { signal });
+  },
+});
