@@ -29,7 +29,7 @@ export const still = () =>
 /** Resolves one edit. `refs` holds the timelines that its `asOf` may name. */
 export async function edit(timeline, type, params, refs = {}) {
   const place = { id: `edit${serial++}`, branch: 'main', timeline };
-  return resolveEdit(catalogue.request(type, params), place, { timelineAt: (ref) => refs[ref] });
+  return resolveEdit(catalogue.request(type, params), place, { editAt: (ref) => ref, shownAt: (ref) => refs[ref] });
 }
 
 /** The timeline after edits given as `{ type, ...params }`, whose `asOf` may be `source`. */

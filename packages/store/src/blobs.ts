@@ -1,5 +1,5 @@
 import { statSync, utimesSync } from 'node:fs';
-import { chmod, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
+import { chmod, link, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { nanoid } from 'nanoid';
 import { CutlogError, quote } from '#core';
@@ -20,7 +20,8 @@ export interface Staged {
 export class Blobs {
   readonly #folder: string;
   readonly #staging: string;
-  readonly #staged = new Map<string, string>();
+  /** Calls that bring the same bytes read each other's copies, so all stay until the last call lets go. */
+  readonly #staged = new Map<string, { copies: string[]; holders: Set<string> }>();
 
   constructor(folder: string, staging: string) {
     this.#folder = folder;
@@ -32,7 +33,7 @@ export class Blobs {
     if (SHA256.test(sha256)) {
       const condition = this.#condition(sha256);
       if (condition === 'whole') return join(this.#folder, sha256);
-      const [staged] = [...this.#staged].find(([, hash]) => hash === sha256) ?? [];
+      const staged = this.#staged.get(sha256)?.copies[0];
       if (staged) return staged;
       if (condition === 'changed') throw this.#lost(sha256, 'has been changed');
     }
@@ -53,9 +54,6 @@ export class Blobs {
   async stage(original: string, sha256: string, signal?: AbortSignal): Promise<Staged> {
     if (this.#condition(sha256) === 'whole') return { sha256, keep: async () => {}, release: async () => {} };
     const copy = join(this.#staging, `${nanoid()}.staged`);
-    const release = async () => {
-      if (this.#staged.delete(copy)) await rm(copy, { force: true });
-    };
     try {
       await makeFolder(this.#staging);
       await clone(original, copy);
@@ -65,7 +63,15 @@ export class Blobs {
       await rm(copy, { force: true });
       throw error;
     }
-    this.#staged.set(copy, sha256);
+    const shared = this.#staged.get(sha256) ?? { copies: [], holders: new Set() };
+    shared.copies.push(copy);
+    shared.holders.add(copy);
+    this.#staged.set(sha256, shared);
+    const release = async () => {
+      if (!shared.holders.delete(copy) || shared.holders.size > 0) return;
+      this.#staged.delete(sha256);
+      for (const path of shared.copies) await rm(path, { force: true });
+    };
     return { sha256, keep: () => this.#keep(copy, sha256), release };
   }
 
@@ -82,13 +88,15 @@ export class Blobs {
   }
 
   async #keep(copy: string, sha256: string): Promise<void> {
-    if (!this.#staged.has(copy)) return;
-    await utimes(copy, STAMP, STAMP);
-    await syncFile(copy);
-    await chmod(copy, 0o444);
-    await makeFolder(this.#folder);
-    await rename(copy, join(this.#folder, sha256));
-    this.#staged.delete(copy);
+    if (this.#condition(sha256) !== 'whole') {
+      const twin = `${copy}.staged`;
+      await link(copy, twin).catch(() => clone(copy, twin));
+      await utimes(twin, STAMP, STAMP);
+      await syncFile(twin);
+      await chmod(twin, 0o444);
+      await makeFolder(this.#folder);
+      await rename(twin, join(this.#folder, sha256));
+    }
     await syncFolder(this.#folder);
   }
 

@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
 import { expect, onTestFinished, test } from 'vitest';
 import { hashText, Store } from '#store';
@@ -52,6 +52,19 @@ test('a file stays only if it is kept, and only with the hash that was announced
   await (await sources.stage(fileOf('b'), hashText('b'))).keep();
   await expect(sources.stage(fileOf('c'), hashText('d'))).rejects.toMatchObject({ code: 'SOURCE_CHANGED' });
   expect(await sources.hashes()).toEqual([hashText('b')]);
+});
+
+test.each(['kept', 'refused'])('a staged file can be read on after another copy of it is %s', async (outcome) => {
+  const { sources, layout } = await newStore();
+  const stage = () => sources.stage(fileOf('a'), hashText('a'));
+  const [first, second] = [await stage(), await stage()];
+  const path = sources.path(hashText('a'));
+  if (outcome === 'kept') await first.keep();
+  await first.release();
+  expect(readFileSync(path, 'utf8')).toBe('a');
+  await second.keep();
+  await second.release();
+  expect([await sources.examine(hashText('a')), readdirSync(layout.staging)]).toEqual(['whole', []]);
 });
 
 test('sources without their log are not taken for a new project', async () => {
