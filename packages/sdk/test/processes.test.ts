@@ -13,16 +13,17 @@ import { seeded } from './support/random.js';
 
 const WORKER = fileURLToPath(new URL('support/worker.mjs', import.meta.url));
 
-/** Runs a job to its end, or kills it some milliseconds after it is ready. Gives the ids that it acknowledged. */
-async function work(job, killAfterMs?) {
+/** Runs a job to its end, or kills it a share of the way through. Gives the ids that it acknowledged. */
+async function work(job, killAtShare?) {
   const child = spawn(process.execPath, [WORKER, JSON.stringify(job)], { stdio: ['ignore', 'pipe', 'inherit'] });
   const closed = once(child, 'close');
   const ids = [];
   for await (const line of createInterface(child.stdout)) {
-    if (line === 'ready') setTimeout(() => child.kill('SIGKILL'), killAfterMs);
+    const [word, milliseconds] = line.split(' ');
+    if (word === 'ready') setTimeout(() => child.kill('SIGKILL'), killAtShare * Number(milliseconds));
     else ids.push(line);
   }
-  expect(await closed).toEqual(killAfterMs === undefined ? [0, null] : [null, 'SIGKILL']);
+  expect(await closed).toEqual(killAtShare === undefined ? [0, null] : [null, 'SIGKILL']);
   return ids;
 }
 
@@ -38,8 +39,8 @@ async function killRepeatedly(source, seed, kills) {
   const { below, pick } = seeded(seed);
   const acknowledged = [];
   for (let turn = 1; turn <= kills; turn++) {
-    const job = pick(['write', 'render', 'export']);
-    acknowledged.push(...(await work({ path, job, turn, target }, below(job === 'render' ? 250 : 50))));
+    const job = pick(['write', 'write', 'export', 'export', 'render']);
+    acknowledged.push(...(await work({ path, job, turn, target }, below(1000) / 1000)));
 
     const survivor = await openProject(path);
     const [log, actions] = [await survivor.log(), await survivor.actions()];
