@@ -12,5 +12,13 @@ export type {
   RenderOptions,
   RenderStats,
 } from './renderer.js';
-export type { FileArgument, Filter, Picture, PictureContext, SoundContext, StepFilter, StillContext } from './steps/filter.js';
+export type {
+  FileArgument,
+  Filter,
+  Picture,
+  PictureContext,
+  SoundContext,
+  StepFilter,
+  StillContext,
+} from './steps/filter.js';
 export { decodeText } from './text/decode-text.js';

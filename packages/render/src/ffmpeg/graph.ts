@@ -3,7 +3,8 @@ import { resolve } from 'node:path';
 import { CutlogError } from '#core';
 import { withoutBranches } from '../steps/branches.js';
 import type { FileArgument, Filter } from '../steps/filter.js';
-import type { Workshop } from '../workshop.js';
+import type { Files } from '../stills/decode.js';
+import { pictureFile } from '../stills/picture.js';
 
 /** Filters in a row, between labelled pads. Being plain data without paths, it can go into a cache key. */
 export interface Chain {
@@ -11,8 +12,6 @@ export interface Chain {
   filters: readonly Filter[];
   outputs?: readonly string[];
 }
-
-type Files = Pick<Workshop, 'cache' | 'sourcePath'>;
 
 /** Names cannot be escaped, so they are checked. */
 function checked(what: string, name: string, pattern = /^\w[\w-]*$/): string {
@@ -29,7 +28,9 @@ function escaped(value: string): string {
     .replace(/[\\'[\],; \t\r\n]/g, '\\$&');
 }
 
-async function pathOf(file: FileArgument, { cache, sourcePath }: Files): Promise<string> {
+async function pathOf(file: FileArgument, files: Files): Promise<string> {
+  const { cache, sourcePath } = files;
+  if ('picture' in file) return pictureFile(file.picture, files);
   if ('sha256' in file) return resolve(sourcePath(file.sha256));
   const extension = checked('file extension', file.extension, /^\.?\w+$/);
   const recipe = { shelf: 'arguments', extension, inputs: file.content };

@@ -1,8 +1,9 @@
-import { readFile } from 'node:fs/promises';
 import { type Applied, type Clip, CutlogError, canonical, type Size, type Step } from '#core';
 import { type Source, sourceOf } from '../probe/conform.js';
 import { packetIndex } from '../probe/packet-index.js';
+import { storedFilesIn } from '../steps/branches.js';
 import { filterFor } from '../steps/index.js';
+import { readStored } from '../steps/reader.js';
 import type { Workshop } from '../workshop.js';
 import { gridOf } from './grid.js';
 import { type Look, slice } from './pieces.js';
@@ -23,12 +24,10 @@ async function lookOfStep(step: Step, size: Size, workshop: Workshop): Promise<L
   const reads: string[] = [];
   const read = (sha256: string) => {
     reads.push(sha256);
-    return readFile(workshop.sourcePath(sha256));
+    return readStored(sha256, workshop);
   };
   const filters = await filter.video(step.args, { size, read });
-  const values = filters.flatMap(({ options = {} }) => Object.values(options));
-  const named = values.flatMap((value) => (typeof value === 'object' && 'sha256' in value ? [value.sha256] : []));
-  return { filters, reads: [...reads.sort(), ...named], size: step.geometry?.size ?? size };
+  return { filters, reads: [...reads.sort(), ...storedFilesIn(filters)], size: step.geometry?.size ?? size };
 }
 
 /** Computes each value once, so that what is equal is also one object. */

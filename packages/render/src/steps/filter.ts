@@ -1,8 +1,19 @@
 import type { Sharp } from 'sharp';
-import type { JsonObject, Size } from '#core';
+import type { Box, JsonObject, Media, Size } from '#core';
+import type { Raster } from '../stills/raster.js';
 
-/** A file for a filter to read: a stored one, or text that is written out for it. */
-export type FileArgument = { sha256: string } | { content: string; extension: string };
+/** A transparent canvas with something on it. It is only a description, so it costs nothing until it is needed. */
+export interface Picture {
+  /** The text of an SVG, or a stored still. */
+  content: { svg: string } | Pick<Media, 'sha256' | 'format' | 'conform'>;
+  canvas: Size;
+  /** What the content is scaled to fill. It may overhang the canvas. */
+  box: Box;
+  opacity: number;
+}
+
+/** A file for a filter to read: a stored one, text that is written out for it, or a picture as a PNG. */
+export type FileArgument = { sha256: string } | { content: string; extension: string } | { picture: Picture };
 
 /** One ffmpeg filter, as data. The renderer escapes the values, so any text is safe in them. */
 export interface Filter {
@@ -10,13 +21,20 @@ export interface Filter {
   options?: Record<string, string | number | FileArgument>;
   /** For a filter with several inputs, such as `overlay`: each gets its own copy of the frame, through these filters. */
   branches?: Filter[][];
+  /** Further inputs, which do not come from the frame: each starts with a source, such as `movie`. */
+  sources?: Filter[][];
 }
 
 export interface PictureContext {
   /** The frame that the step receives. */
   size: Size;
-  /** The bytes of a file that the edit stored. */
+  /** The bytes of a file that the edit stored. They are shared, and must not be changed. */
   read(sha256: string): Promise<Buffer>;
+}
+
+export interface StillContext extends PictureContext {
+  /** A picture's RGBA pixels. They are shared with other renders, and must not be changed. */
+  draw(picture: Picture): Promise<Raster>;
 }
 
 export interface SoundContext {
@@ -28,5 +46,7 @@ export interface SoundContext {
 export interface StepFilter<Args = JsonObject> {
   video?(args: Args, context: PictureContext): Filter[] | Promise<Filter[]>;
   audio?(args: Args, context: SoundContext): Filter[] | Promise<Filter[]>;
-  image?(image: Sharp, args: Args, context: PictureContext): Sharp | Promise<Sharp>;
+  image?(image: Sharp, args: Args, context: StillContext): Sharp | Promise<Sharp>;
+  /** What `image` draws, as JSON, where that is more or less than the arguments say. It takes their place in the key. */
+  imageKey?(args: Args, context: PictureContext): unknown;
 }

@@ -1,21 +1,29 @@
 import { type BuiltInSteps, CutlogError, quote } from '#core';
 import { backdrop } from './backdrop.js';
+import { blur } from './blur.js';
 import { crop } from './crop.js';
 import type { StepFilter } from './filter.js';
 import { flip } from './flip.js';
 import { grade } from './grade/grade.js';
+import { overlay } from './overlay.js';
 import { pad } from './pad.js';
 import { rotate } from './rotate.js';
 import { scale } from './scale.js';
+import { sharpen } from './sharpen.js';
+import { text } from './text.js';
 
 const BUILT_IN: { [Type in keyof BuiltInSteps]?: StepFilter<BuiltInSteps[Type]> } = {
   backdrop,
+  blur,
   crop,
   flip,
   grade,
+  overlay,
   pad,
   rotate,
   scale,
+  sharpen,
+  text,
 };
 
 export const isBuiltIn = (type: string): type is keyof BuiltInSteps => Object.hasOwn(BUILT_IN, type);

@@ -36,8 +36,29 @@ export function cropTo({ x, y, width, height }: Box): Filter {
 /** In 4:2:0 a colour sample covers two pixels each way, and ffmpeg silently rounds a box to fit them. */
 export const splitsChroma = ({ x, y, width, height }: Box): boolean => [x, y, width, height].some((n) => n % 2 !== 0);
 
+/** The smallest box of whole colour samples that holds this one. */
+export function evenAround({ x, y, width, height }: Box): Box {
+  const [left, top] = [x - (x % 2), y - (y % 2)];
+  const even = (length: number) => length + (length % 2);
+  return { x: left, y: top, width: even(x + width - left), height: even(y + height - top) };
+}
+
+/** The same box, measured from the corner of another. */
+export const within = (outer: Box, box: Box): Box => ({ ...box, x: box.x - outer.x, y: box.y - outer.y });
+
 export const TO_FULL_CHROMA: Filter[] = [scale({ ...FROM_420, ...TO_YUV }), pixelFormat('yuv444p')];
 export const FROM_FULL_CHROMA: Filter[] = [scale({ ...FROM_YUV, ...TO_420 }), pixelFormat('yuv420p')];
+
+export function scaleFullChromaTo({ width, height }: Size): Filter[] {
+  return [scale({ w: width, h: height, ...FROM_YUV, ...TO_YUV }), pixelFormat('yuv444p')];
+}
+
+/** Each colour sample is the mean of its own four pixels, so nothing transparent further off tints it. */
+export const FROM_RGBA: Filter[] = [
+  scale({ flags: 'area+accurate_rnd+bitexact+full_chroma_inp', in_range: 'pc', ...TO_420 }),
+  pixelFormat('yuva420p'),
+  ...TAGS,
+];
 
 /** Runs filters on full-range planar RGB. */
 export function inRgb(format: 'gbrp' | 'gbrp10le', filters: Filter[]): Filter[] {

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import type { Sharp } from 'sharp';
+import type { Media } from '#core';
 import { runFfmpeg } from '../ffmpeg/run.js';
 import type { Workshop } from '../workshop.js';
 import { ANY_SIZE, loadSharp } from './raster.js';
@@ -22,8 +23,14 @@ export interface StillSource extends Partial<StillConform> {
   format: string;
 }
 
+export function stillSourceOf({ sha256, format, conform }: Pick<Media, 'sha256' | 'format' | 'conform'>): StillSource {
+  return { ...(conform as StillConform), sha256, format };
+}
+
+export type Files = Pick<Workshop, 'cache' | 'sourcePath' | 'signal'>;
+
 /** sharp cannot read BMP, so a PNG made by ffmpeg stands in for it. */
-async function standIn(sha256: string, { cache, sourcePath, signal }: Workshop): Promise<string> {
+async function standIn(sha256: string, { cache, sourcePath, signal }: Files): Promise<string> {
   const entry = await cache.obtain({ shelf: 'stand-ins', extension: 'png', inputs: { bmp: sha256 } }, async (path) => {
     const inputs = [{ path: sourcePath(sha256), options: ['-xerror', '-f', 'bmp_pipe'] }];
     const options = ['-frames:v', 1, '-c:v', 'png', '-compression_level', 1, '-f', 'image2pipe'];
@@ -32,14 +39,14 @@ async function standIn(sha256: string, { cache, sourcePath, signal }: Workshop):
   return entry.path;
 }
 
-async function inputOf({ sha256, format }: StillSource, workshop: Workshop): Promise<string | Buffer> {
+async function inputOf({ sha256, format }: StillSource, workshop: Files): Promise<string | Buffer> {
   if (format === 'bmp') return standIn(sha256, workshop);
   // An SVG that comes from memory has no folder, so it can refer to no file beside it.
   return format === 'svg' ? readFile(workshop.sourcePath(sha256)) : workshop.sourcePath(sha256);
 }
 
 /** A chain that gives the still upright and in sRGB. */
-export async function openStill(source: StillSource, workshop: Workshop): Promise<Sharp> {
+export async function openStill(source: StillSource, workshop: Files): Promise<Sharp> {
   const [sharp, input] = await Promise.all([loadSharp(), inputOf(source, workshop)]);
   // By default sharp also fails on warnings, which many phones' photos raise.
   const image = sharp(input, { ...ANY_SIZE, autoOrient: true, failOn: source.partial ? 'none' : 'error' });

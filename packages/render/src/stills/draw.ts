@@ -1,23 +1,43 @@
-import { readFile } from 'node:fs/promises';
 import type { Sharp } from 'sharp';
-import { CutlogError, quote, type Size, type Step, throwIfAborted } from '#core';
-import type { StepFilter } from '../steps/filter.js';
-import { filterFor } from '../steps/index.js';
+import { CutlogError, quote, type Size, type Step, type Timeline, throwIfAborted } from '#core';
+import type { Picture, StepFilter } from '../steps/filter.js';
+import { filterFor, isBuiltIn } from '../steps/index.js';
+import { readStored } from '../steps/reader.js';
 import type { Workshop } from '../workshop.js';
-import { openStill, type StillSource } from './decode.js';
+import { causeOf, openStill, type StillSource, stillSourceOf } from './decode.js';
+import { decoded, isWorthKeeping } from './decoded.js';
+import { drawPicture } from './picture.js';
 import { fromRaster, toRaster } from './raster.js';
 import { drawnLarge } from './vector.js';
 
 /** sharp does these in this order however they are chained, so in this order they can share one pass over the pixels. */
 const ONE_PASS = ['crop', 'scale', 'pad'];
 const NO_ROOM = ONE_PASS.length;
+/** These take the pixels out of the chain and start a new one by themselves. */
+const RESTARTING = ['grade', 'sharpen', 'blur', 'overlay', 'text'];
 
-export function painterOf({ type }: Step, { filters }: Workshop): NonNullable<StepFilter['image']> {
+function painterOf({ type }: Step, { filters }: Workshop): NonNullable<StepFilter['image']> {
   const filter = filterFor(type, filters);
   if (filter.image) return filter.image;
   throw new CutlogError('UNSUPPORTED', `The step ${quote(type)} cannot be drawn on a still`, {
     hint: 'Give its filter an `image` function, or revert the edit that added it',
   });
+}
+
+const readerOf = (workshop: Workshop) => (sha256: string) => readStored(sha256, workshop);
+
+/** All that the steps' results depend on, but for Cutlog's own code. */
+export async function keysOf(steps: readonly Step[], original: Size, workshop: Workshop): Promise<unknown[]> {
+  const keys: unknown[] = [];
+  let size = original;
+  for (const step of steps) {
+    const { imageKey } = filterFor(step.type, workshop.filters);
+    const args = imageKey ? await imageKey(step.args, { size, read: readerOf(workshop) }) : step.args;
+    // A user's code is part of the key, so mending a filter draws the still again.
+    keys.push({ ...step, args, code: isBuiltIn(step.type) ? null : String(painterOf(step, workshop)) });
+    size = step.geometry?.size ?? size;
+  }
+  return keys;
 }
 
 export function checkSize(drawn: Size, expected: Size): void {
@@ -37,28 +57,45 @@ function canShareDecoding({ ordinary, turned, size }: StillSource & { size: Size
   return ordinary === true && !(turned && (width > size.width || height > size.height));
 }
 
+/** A still's timeline as its file and the steps on it. */
+export function stillOf({ clips: [clip] }: Timeline): { source: StillSource & { size: Size }; steps: Step[] } {
+  if (!clip?.media.size) throw new TypeError('Only a still can be drawn as one');
+  const source = { ...stillSourceOf(clip.media), size: clip.media.size };
+  return { source, steps: clip.picture.map(({ step }) => step) };
+}
+
+export function drawingFailed(cause: unknown): never {
+  if (cause instanceof CutlogError) throw cause;
+  throw new CutlogError('RENDER_FAILED', `The still cannot be drawn: ${causeOf(cause)}`, {
+    hint: '`cutlog verify` finds a damaged source; if it finds none, check the filters of your own edits',
+    cause,
+  });
+}
+
 /** A chain that gives the still with its steps done one after another. */
 export async function drawStill(
   source: StillSource & { size: Size },
   steps: readonly Step[],
   workshop: Workshop,
 ): Promise<Sharp> {
-  const read = (sha256: string) => readFile(workshop.sourcePath(sha256));
-  let image = await openStill(source, workshop);
+  const read = readerOf(workshop);
+  const draw = (picture: Picture) => drawPicture(picture, workshop);
+  // A crop needs the photo at its full size, just as the search for its border did a moment ago.
+  const whole = steps[0]?.type === 'crop' && isWorthKeeping(source);
+  let image = await (whole ? fromRaster(await decoded(source, workshop)) : openStill(source, workshop));
   let { size } = source;
-  let firstFree = canShareDecoding(source, steps[0]) ? 0 : NO_ROOM;
+  let firstFree = whole || canShareDecoding(source, steps[0]) ? 0 : NO_ROOM;
 
   for (const step of source.format === 'svg' ? drawnLarge(steps, size) : steps) {
     const place = ONE_PASS.indexOf(step.type);
-    // A grade takes the pixels out of the chain and starts a new one by itself.
-    const restarts = step.type === 'grade';
+    const restarts = RESTARTING.includes(step.type);
     if (place < firstFree && !restarts) {
       const raster = await toRaster(image);
       throwIfAborted(workshop.signal);
       checkSize(raster, size);
       image = await fromRaster(raster);
     }
-    image = await painterOf(step, workshop)(image, step.args, { size, read });
+    image = await painterOf(step, workshop)(image, step.args, { size, read, draw });
     size = step.geometry?.size ?? size;
     firstFree = place < 0 && !restarts ? NO_ROOM : place + 1;
   }

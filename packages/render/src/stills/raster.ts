@@ -1,5 +1,5 @@
 import type { Sharp, SharpOptions } from 'sharp';
-import type { Size } from '#core';
+import type { Box, Size } from '#core';
 
 /** Decoded 8-bit sRGB pixels, with or without alpha. */
 export interface Raster extends Size {
@@ -29,3 +29,11 @@ export async function fromRaster({ data, ...raw }: Raster): Promise<Sharp> {
 
 /** Runs a chain and starts a new one from its result, because sharp does a chain's operations in an order of its own. */
 export const settled = async (image: Sharp): Promise<Sharp> => fromRaster(await toRaster(image));
+
+/** Replaces a part of `whole` with `part`, which has as many channels. */
+export function paste(part: Raster, whole: Raster, { x, y }: Pick<Box, 'x' | 'y'>): void {
+  const row = part.width * part.channels;
+  for (let line = 0; line < part.height; line++) {
+    part.data.copy(whole.data, ((y + line) * whole.width + x) * whole.channels, line * row, (line + 1) * row);
+  }
+}

@@ -1,12 +1,12 @@
 import { writeFile } from 'node:fs/promises';
 import type { Sharp } from 'sharp';
-import { CutlogError, type Media, type Output, type Size, type Step, type Timeline } from '#core';
+import type { Output, Size, Step, Timeline } from '#core';
 import type { Entry } from '../cache/cache.js';
 import { opaque } from '../steps/background.js';
 import { isBuiltIn } from '../steps/index.js';
 import type { Workshop } from '../workshop.js';
-import { causeOf, openStill, type StillConform, type StillSource } from './decode.js';
-import { checkSize, drawStill, painterOf } from './draw.js';
+import { openStill, type StillSource } from './decode.js';
+import { checkSize, drawingFailed, drawStill, keysOf, stillOf } from './draw.js';
 import { encoderFor, encodeStill } from './encode.js';
 import { keptExif } from './exif.js';
 import { loadSharp, settled } from './raster.js';
@@ -25,23 +25,17 @@ interface Plan extends Pick<Output, 'format' | 'maxBytes' | 'keepMetadata'> {
   flattenOn: string | null;
 }
 
-function backingFor({ hasAlpha }: Media, steps: readonly Step[]): string | null {
+function backingFor(hasAlpha: boolean, steps: readonly Step[]): string | null {
   const borders = steps.filter(({ type }) => type === 'pad').map(({ args }) => String(args.background));
   const transparent = hasAlpha || borders.some((colour) => !colour.endsWith('ff'));
   return transparent || steps.some(({ type }) => !isBuiltIn(type)) ? (borders.at(-1) ?? WHITE) : null;
 }
 
-function planOf({ clips: [clip] }: Timeline, { format, image, maxBytes, keepMetadata }: Output): Plan {
-  if (!clip?.media.size || !image) throw new TypeError('Only a still can be rendered as one');
-  const { media } = clip;
-  const steps = clip.picture.map(({ step }) => step);
-  const source = {
-    ...(media.conform as StillConform),
-    sha256: media.sha256,
-    format: media.format,
-    size: clip.media.size,
-  };
-  const flattenOn = format === 'jpeg' ? backingFor(media, steps) : null;
+function planOf(timeline: Timeline, { format, image, maxBytes, keepMetadata }: Output): Plan {
+  if (!image) throw new TypeError('Only a still can be rendered as one');
+  const { source, steps } = stillOf(timeline);
+  const hasAlpha = timeline.clips.some(({ media }) => media.hasAlpha);
+  const flattenOn = format === 'jpeg' ? backingFor(hasAlpha, steps) : null;
   return { source, steps, format, quality: image.quality, maxBytes, keepMetadata, flattenOn };
 }
 
@@ -65,14 +59,6 @@ async function finished(plan: Plan, workshop: Workshop): Promise<Sharp> {
   return image;
 }
 
-function failure(cause: unknown): never {
-  if (cause instanceof CutlogError) throw cause;
-  throw new CutlogError('RENDER_FAILED', `The still cannot be drawn: ${causeOf(cause)}`, {
-    hint: '`cutlog verify` finds a damaged source; if it finds none, check the filters of your own edits',
-    cause,
-  });
-}
-
 /** The versions of the tools that draw stills. */
 export async function stillTools(): Promise<Record<string, string>> {
   const { sharp = 'unknown', vips } = (await loadSharp()).versions;
@@ -83,13 +69,12 @@ export async function renderStill(timeline: Timeline, output: Output, workshop: 
   const plan = planOf(timeline, output);
   const canvas = timeline.canvas ?? plan.source.size;
   const encoder = encoderFor(plan.format, canvas);
-  // A user's code is part of the key, so mending a filter draws the still again.
-  const plugins = plan.steps.filter(({ type }) => !isBuiltIn(type)).map((step) => String(painterOf(step, workshop)));
-  const inputs = { version: VERSION, tools: await stillTools(), plugins, plan };
+  const steps = await keysOf(plan.steps, plan.source.size, workshop).catch(drawingFailed);
+  const inputs = { version: VERSION, tools: await stillTools(), plan: { ...plan, steps } };
 
   return workshop.cache.obtain({ shelf: 'stills', extension: plan.format, inputs }, async (path) => {
     const encode = async () => encodeStill(await finished(plan, workshop), encoder, plan, workshop.signal);
-    const { data, info } = await workshop.pool.run(encode).catch(failure);
+    const { data, info } = await workshop.pool.run(encode).catch(drawingFailed);
     checkSize(info, canvas);
     await writeFile(path, data);
     return undefined;

@@ -1,4 +1,4 @@
-import type { Box, BuiltInSteps, Size, Step } from '#core';
+import type { Box, BuiltInSteps, Lettering, Size, Step } from '#core';
 import { isBuiltIn } from '../steps/index.js';
 
 /** A drawing is never enlarged past these on the way. The side is the most that librsvg draws. */
@@ -9,12 +9,15 @@ const boxTimes = (box: Box, zoom: number): Box => ({ x: box.x * zoom, y: box.y *
 
 /** The same step on a frame that is `zoom` times as large. */
 function enlarged(step: Step, zoom: number): Step {
-  const given = step.args as Partial<Box & { inner: Box }>;
-  const lengths = (['x', 'y', 'width', 'height'] as const).flatMap((name) =>
+  const given = step.args as Partial<Box & Lettering & { inner: Box; amount: number }>;
+  const lengths = (['x', 'y', 'width', 'height', 'size'] as const).flatMap((name) =>
     given[name] === undefined ? [] : [[name, given[name] * zoom]],
   );
   const inner = given.inner && { inner: { ...boxTimes(given.inner, zoom) } };
-  const args = { ...step.args, ...Object.fromEntries(lengths), ...inner };
+  const area = given.area && { area: { ...boxTimes(given.area, zoom) } };
+  const outline = given.outline && { outline: { ...given.outline, width: given.outline.width * zoom } };
+  const amount = step.type === 'blur' && given.amount && { amount: given.amount * zoom };
+  const args = { ...step.args, ...Object.fromEntries(lengths), ...inner, ...area, ...outline, ...(amount || {}) };
   return { ...step, args, ...(step.geometry && { geometry: { size: sizeTimes(step.geometry.size, zoom) } }) };
 }
 

@@ -18,7 +18,9 @@ const PIXELS_PER_TURN = 2 ** 20;
 const luts = new LRUCache<string, Pass>({ max: 4 });
 
 async function lutPass(sha256: string, { read }: PictureContext): Promise<Pass> {
-  const pass = luts.get(sha256) ?? lookUp(parseCube(decodeText(await read(sha256))));
+  // What is read goes into the key, so the file is read even when its table is at hand.
+  const bytes = await read(sha256);
+  const pass = luts.get(sha256) ?? lookUp(parseCube(decodeText(bytes)));
   luts.set(sha256, pass);
   return pass;
 }

@@ -1,0 +1,43 @@
+import type { BuiltInSteps, Size } from '#core';
+import { fromRaster, paste, settled, toRaster } from '../stills/raster.js';
+import type { Filter, StepFilter } from './filter.js';
+import { cropTo, evenAround, FROM_FULL_CHROMA, layered, scaleFullChromaTo, TO_FULL_CHROMA, within } from './yuv.js';
+
+type Blur = BuiltInSteps['blur'];
+
+const SIGMA_PER_AMOUNT = 0.75;
+/** A stronger blur is done on a smaller copy, so that any amount costs the same. */
+const MOST_SIGMA = 2;
+const SHORTEST_SIDE = 4;
+/** What one pass of a three-pixel box adds. Unlike `gblur`, boxes give the same result on every processor. */
+const VARIANCE_PER_PASS = 2 / 3;
+
+function planOf({ width, height, amount }: Blur): { small: Size; passes: number } {
+  const sigma = amount * SIGMA_PER_AMOUNT;
+  const shrink = Math.max(1, sigma / MOST_SIGMA);
+  const side = (length: number) => Math.max(SHORTEST_SIDE, Math.round(length / shrink));
+  const passes = Math.max(1, Math.round((sigma / shrink) ** 2 / VARIANCE_PER_PASS));
+  return { small: { width: side(width), height: side(height) }, passes };
+}
+
+export const blur: StepFilter<Blur> = {
+  video(args) {
+    const { small, passes } = planOf(args);
+    const around = evenAround(args);
+    const box = within(around, args);
+    const boxes: Filter = { name: 'boxblur', options: { luma_radius: 1, luma_power: passes } };
+    const blurred = [cropTo(box), ...scaleFullChromaTo(small), boxes, ...scaleFullChromaTo(box)];
+    const inPlace = { name: 'overlay', options: { x: box.x, y: box.y, format: 'yuv444' }, branches: [[], blurred] };
+    return layered([], [cropTo(around), ...TO_FULL_CHROMA, inPlace, ...FROM_FULL_CHROMA], around);
+  },
+  async image(image, args) {
+    const { x, y, width, height } = args;
+    const { small, passes } = planOf(args);
+    const frame = await toRaster(image);
+    const part = (await fromRaster(frame)).extract({ left: x, top: y, width, height });
+    const gaussian = { sigma: Math.sqrt(passes * VARIANCE_PER_PASS), minAmplitude: 0.02, precision: 'float' } as const;
+    const blurred = await settled(part.resize({ ...small, fit: 'fill' }).blur(gaussian));
+    paste(await toRaster(blurred.resize(width, height, { fit: 'fill' })), frame, args);
+    return fromRaster(frame);
+  },
+};

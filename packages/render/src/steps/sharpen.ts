@@ -1,0 +1,69 @@
+import { setImmediate } from 'node:timers/promises';
+import type { BuiltInSteps } from '#core';
+import { fromRaster, type Raster, toRaster } from '../stills/raster.js';
+import type { StepFilter } from './filter.js';
+import { LUMA } from './yuv.js';
+
+const ROWS_PER_TURN = 256;
+const [RED, GREEN, BLUE] = LUMA;
+
+/** One row's luma, and its sums across by 1, 2, 1: of opacity, and of luma as far as it is opaque. */
+interface Row {
+  luma: Float32Array;
+  weight: Float32Array;
+  light: Float32Array;
+}
+
+function readRow({ data, width, channels }: Raster, y: number, { luma, weight, light }: Row): void {
+  let [weightBefore, lightBefore, weightHere, lightHere] = [0, 0, 0, 0];
+  for (let x = 0, at = y * width * channels; x < width; x++, at += channels) {
+    const value = RED * (data[at] ?? 0) + GREEN * (data[at + 1] ?? 0) + BLUE * (data[at + 2] ?? 0);
+    const opacity = channels === 4 ? (data[at + 3] ?? 0) / 255 : 1;
+    luma[x] = value;
+    if (x > 0) {
+      weight[x - 1] = weightBefore + 2 * weightHere + opacity;
+      light[x - 1] = lightBefore + 2 * lightHere + opacity * value;
+    }
+    weightBefore = weightHere;
+    lightBefore = lightHere;
+    weightHere = opacity;
+    lightHere = opacity * value;
+  }
+  weight[width - 1] = weightBefore + 2 * weightHere;
+  light[width - 1] = lightBefore + 2 * lightHere;
+}
+
+function sharpenRow(raster: Raster, y: number, [above, here, below]: [Row, Row, Row], amount: number): void {
+  const { data, width, channels } = raster;
+  const pixels = new Uint8ClampedArray(data.buffer, data.byteOffset + y * width * channels, width * channels);
+  for (let x = 0, at = 0; x < width; x++, at += channels) {
+    const weight = (above.weight[x] ?? 0) + 2 * (here.weight[x] ?? 0) + (below.weight[x] ?? 0);
+    const light = (above.light[x] ?? 0) + 2 * (here.light[x] ?? 0) + (below.light[x] ?? 0);
+    const change = (((here.luma[x] ?? 0) * weight - light) * amount) / 16;
+    if (Math.abs(change) < 0.5) continue;
+    pixels[at] = (pixels[at] ?? 0) + change;
+    pixels[at + 1] = (pixels[at + 1] ?? 0) + change;
+    pixels[at + 2] = (pixels[at + 2] ?? 0) + change;
+  }
+}
+
+/** An unsharp mask on luma alone, so edges get no coloured fringe. sharp's own works in Lab, and looks otherwise. */
+export const sharpen: StepFilter<BuiltInSteps['sharpen']> = {
+  video: ({ amount }) => [
+    { name: 'unsharp', options: { luma_msize_x: 3, luma_msize_y: 3, luma_amount: amount, chroma_amount: 0 } },
+  ],
+  async image(image, { amount }) {
+    const raster = await toRaster(image);
+    const plane = () => new Float32Array(raster.width);
+    const newRow = (): Row => ({ luma: plane(), weight: plane(), light: plane() });
+    let [above, here, below] = [newRow(), newRow(), newRow()];
+    readRow(raster, 0, below);
+    for (let y = 0; y < raster.height; y++) {
+      [above, here, below] = [here, below, y + 1 < raster.height ? above : newRow()];
+      if (y + 1 < raster.height) readRow(raster, y + 1, below);
+      sharpenRow(raster, y, [above, here, below], amount);
+      if ((y + 1) % ROWS_PER_TURN === 0) await setImmediate();
+    }
+    return fromRaster(raster);
+  },
+};

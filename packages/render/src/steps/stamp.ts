@@ -1,0 +1,63 @@
+import type { Box, Size } from '#core';
+import { clipped } from '../stills/picture.js';
+import { fromRaster, type Raster, toRaster } from '../stills/raster.js';
+import type { Picture, PictureContext, StepFilter } from './filter.js';
+import { evenAround, FROM_RGBA, within } from './yuv.js';
+
+/** Something to lay over the frame. Its box is in the frame's pixels. */
+export type Stamp = Omit<Picture, 'canvas'>;
+
+interface Placed {
+  picture: Picture;
+  x: number;
+  y: number;
+}
+
+/** Nothing, if none of it would be seen. */
+function placed(stamp: Stamp | undefined, frame: Size, widen = (box: Box) => box): Placed | undefined {
+  const shown = stamp && stamp.opacity > 0 && clipped(stamp.box, frame);
+  if (!shown) return undefined;
+  const area = widen(shown);
+  const { x, y, ...canvas } = area;
+  return { x, y, picture: { ...stamp, canvas, box: within(area, stamp.box) } };
+}
+
+/** sharp's `composite` takes the whole frame through floating point, which is slow and alters half-clear pixels. */
+function blend({ data: over, width, height }: Raster, frame: Raster, { x, y }: Placed): void {
+  const { data, channels } = frame;
+  for (let row = 0, from = 0; row < height; row++) {
+    let to = ((y + row) * frame.width + x) * channels;
+    for (let column = 0; column < width; column++, from += 4, to += channels) {
+      const above = over[from + 3] ?? 0;
+      if (above === 0) continue;
+      const below = ((channels === 4 ? (data[to + 3] ?? 0) : 255) * (255 - above)) / 255;
+      for (let channel = 0; channel < 3; channel++) {
+        const sum = (over[from + channel] ?? 0) * above + (data[to + channel] ?? 0) * below;
+        data[to + channel] = Math.round(sum / (above + below));
+      }
+      if (channels === 4) data[to + 3] = Math.round(above + below);
+    }
+  }
+}
+
+/** The filter of a step that lays one picture over the frame. */
+export function stamping<Args>(
+  stampOf: (args: Args, context: PictureContext) => Stamp | undefined | Promise<Stamp | undefined>,
+): StepFilter<Args> {
+  return {
+    async video(args, context) {
+      // An odd position is met by a transparent margin, so that the frame itself is never converted.
+      const found = placed(await stampOf(args, context), context.size, evenAround);
+      if (!found) return [];
+      const { picture, x, y } = found;
+      const file = { name: 'movie', options: { filename: { picture }, format_name: 'png_pipe' } };
+      return [{ name: 'overlay', options: { x, y, format: 'yuv420' }, sources: [[file, ...FROM_RGBA]] }];
+    },
+    async image(image, args, context) {
+      const [frame, found] = [await toRaster(image), placed(await stampOf(args, context), context.size)];
+      if (found) blend(await context.draw(found.picture), frame, found);
+      return fromRaster(frame);
+    },
+    imageKey: async (args, context) => (await stampOf(args, context)) ?? null,
+  };
+}

@@ -1,0 +1,9 @@
+import type { BuiltInSteps } from '#core';
+import { stamping } from './stamp.js';
+
+export const text = stamping<BuiltInSteps['text']>(async ({ text, opacity, ...lettering }, { read }) => {
+  // The shaper is loaded only by a render that has text.
+  const { typeset } = await import('../text/typeset.js');
+  const drawing = await typeset(text, lettering, read);
+  return drawing && { content: { svg: drawing.svg }, box: drawing.box, opacity };
+});

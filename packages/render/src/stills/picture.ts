@@ -1,0 +1,66 @@
+import { writeFile } from 'node:fs/promises';
+import type { Sharp } from 'sharp';
+import type { Box, Size } from '#core';
+import type { Picture } from '../steps/filter.js';
+import { type Files, openStill, stillSourceOf } from './decode.js';
+import { kept } from './decoded.js';
+import { ANY_SIZE, fromRaster, loadSharp, paste, type Raster, settled, toRaster } from './raster.js';
+
+/** The part of a box that lies on a canvas, if any does. */
+export function clipped({ x, y, width, height }: Box, canvas: Size): Box | undefined {
+  const [left, top] = [Math.max(0, x), Math.max(0, y)];
+  const [right, bottom] = [Math.min(canvas.width, x + width), Math.min(canvas.height, y + height)];
+  return right > left && bottom > top ? { x: left, y: top, width: right - left, height: bottom - top } : undefined;
+}
+
+async function open(content: Picture['content'], files: Files): Promise<Sharp> {
+  if ('svg' in content) return (await loadSharp())(Buffer.from(content.svg), { ...ANY_SIZE, unlimited: true });
+  const source = stillSourceOf(content);
+  const image = await openStill(source, files);
+  // sharp turns a photo after scaling it, which can shift it by a pixel.
+  return source.turned ? settled(image) : image;
+}
+
+async function paint({ content, canvas, box, opacity }: Picture, files: Files): Promise<Raster> {
+  const raster: Raster = { ...canvas, channels: 4, data: Buffer.alloc(canvas.width * canvas.height * 4) };
+  const shown = clipped(box, canvas);
+  if (!shown) return raster;
+  const part = { left: shown.x - box.x, top: shown.y - box.y, width: shown.width, height: shown.height };
+  const scaled = (await open(content, files)).resize(box.width, box.height, { fit: 'fill' }).extract(part);
+  paste(await toRaster(scaled.ensureAlpha()), raster, shown);
+  const { data } = raster;
+  for (let at = 3; opacity < 1 && at < data.length; at += 4) data[at] = Math.round((data[at] ?? 0) * opacity);
+  return raster;
+}
+
+/** A picture's pixels. A watermark that goes on many photos is drawn once. */
+export const drawPicture = (picture: Picture, files: Files): Promise<Raster> =>
+  kept(picture, () => paint(picture, files));
+
+/** Gives each unseen pixel the colour of the seen ones that share its 4:2:0 sample, which it would otherwise dull. */
+function bleed({ data, width, height }: Raster): void {
+  const square = [0, 4, width * 4, width * 4 + 4];
+  for (let y = 0; y + 1 < height; y += 2) {
+    for (let corner = y * width * 4, end = corner + (width - 1) * 4; corner < end; corner += 8) {
+      let strongest = corner;
+      for (const offset of square) {
+        if ((data[corner + offset + 3] ?? 0) > (data[strongest + 3] ?? 0)) strongest = corner + offset;
+      }
+      for (const offset of square) {
+        if (data[corner + offset + 3] === 0) data.copyWithin(corner + offset, strongest, strongest + 3);
+      }
+    }
+  }
+}
+
+/** The path of a picture as a PNG in the cache. */
+export async function pictureFile(picture: Picture, files: Files): Promise<string> {
+  const { versions } = await loadSharp();
+  const recipe = { shelf: 'pictures', extension: 'png', inputs: { picture, versions } };
+  const entry = await files.cache.obtain(recipe, async (path) => {
+    const raster = await paint(picture, files);
+    bleed(raster);
+    await writeFile(path, await (await fromRaster(raster)).png({ compressionLevel: 1 }).toBuffer());
+  });
+  return entry.path;
+}
