@@ -1,5 +1,6 @@
 import type { Instruments } from '#core';
 import { stillContent } from '../stills/content.js';
+import { missingGlyphs } from '../text/glyphs.js';
 import type { InWorkshop } from '../workshop.js';
 import { videoContent } from './content.js';
 import { silencesOf } from './sound.js';
@@ -12,7 +13,6 @@ export function instrumentsIn(inWorkshop: InWorkshop, signal?: AbortSignal): Ins
         if (timeline.kind === 'image') return stillContent(timeline, threshold, workshop);
         return timeline.canvas && videoContent(timeline, timeline.canvas, threshold, workshop);
       }),
-    missingGlyphs: (text, font) =>
-      inWorkshop(signal, async (workshop) => (await import('../text/glyphs.js')).missingGlyphs(text, font, workshop)),
+    missingGlyphs: (text, font) => inWorkshop(signal, (workshop) => missingGlyphs(text, font, workshop)),
   };
 }

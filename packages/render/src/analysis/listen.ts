@@ -1,8 +1,6 @@
 import { outputOf, type Timeline } from '#core';
-import { graphText } from '../ffmpeg/graph.js';
 import { runFfmpeg } from '../ffmpeg/run.js';
 import { encodeScore, type Score, scoreOf } from '../sound/render.js';
-import type { Filter } from '../steps/filter.js';
 import type { Workshop } from '../workshop.js';
 
 /** Is given each sample's position and its greatest magnitude on any channel, in order. */
@@ -13,20 +11,8 @@ export function plainScore(timeline: Timeline, workshop: Workshop): Promise<Scor
   return scoreOf(timeline, { ...outputOf(timeline, 'wav'), keepMetadata: false }, workshop);
 }
 
-/** Plays the score through filters, and hands on what ffmpeg writes. */
-export async function play(
-  score: Score,
-  filters: Filter[],
-  output: { options: string[]; onData(data: Buffer): void },
-  workshop: Workshop,
-): Promise<void> {
-  const { path } = await encodeScore(score, workshop);
-  const graph = await graphText([{ inputs: ['0:a'], filters }], workshop);
-  await workshop.pool.run(() => runFfmpeg({ inputs: [{ path }], graph, outputs: [output] }, workshop));
-}
-
-/** Plays the score to an ear, and gives the number of samples. */
-export async function listen(score: Score, ear: Ear, workshop: Workshop): Promise<number> {
+/** Plays the score to an ear. */
+export async function listen(score: Score, ear: Ear, workshop: Workshop): Promise<void> {
   const { channels } = score.encoding;
   const stride = channels * Float32Array.BYTES_PER_ELEMENT;
   let [position, rest] = [0, Buffer.alloc(0)];
@@ -41,6 +27,7 @@ export async function listen(score: Score, ear: Ear, workshop: Workshop): Promis
     }
     rest = bytes.subarray(whole);
   };
-  await play(score, [{ name: 'anull' }], { options: ['-xerror', '-f', 'f32le'], onData }, workshop);
-  return position;
+  const { path } = await encodeScore(score, workshop);
+  const job = { inputs: [{ path }], outputs: [{ options: ['-xerror', '-f', 'f32le'], onData }] };
+  await workshop.pool.run(() => runFfmpeg(job, workshop));
 }

@@ -1,9 +1,10 @@
 import { hasAudio, merged, type Range, SILENCE, type SilenceOptions, type Span, spansOf, type Timeline } from '#core';
-import { lineSplitter } from '../ffmpeg/supervise.js';
-import type { Score } from '../sound/render.js';
-import type { Filter } from '../steps/filter.js';
+import { fromDecibels, toDecibels } from '../sound/decibels.js';
+import { SILENCE_LUFS } from '../sound/loudness/level.js';
+import { metered } from '../sound/loudness/meter.js';
+import { encodeScore, type Score } from '../sound/render.js';
 import type { Workshop } from '../workshop.js';
-import { listen, plainScore, play } from './listen.js';
+import { listen, plainScore } from './listen.js';
 import { Runs } from './runs.js';
 
 export interface Loudness {
@@ -26,8 +27,6 @@ export const FULL_SCALE = 0.999;
 const CLIPPED_SAMPLES = 3;
 /** Clipped peaks that are closer than this are heard as one fault. */
 const CLIPPING_GAP_SECONDS = 0.1;
-/** What `ebur128` reports when nothing passes its gate. */
-const GATE_LUFS = -70;
 
 function bridged(ranges: readonly Range[], gap: number): Range[] {
   const reaching = merged(ranges.map(({ start, end }) => ({ start, end: end + gap })));
@@ -37,7 +36,7 @@ function bridged(ranges: readonly Range[], gap: number): Range[] {
 function levelsOf(score: Score, { thresholdDb, minDuration }: SilenceOptions, workshop: Workshop) {
   const { sampleRate } = score.encoding;
   return workshop.cache.remember('levels', { version: VERSION, score, thresholdDb, minDuration }, async () => {
-    const threshold = 10 ** (thresholdDb / 20);
+    const threshold = fromDecibels(thresholdDb);
     const [quiet, clipped] = [new Runs(Math.round(minDuration * sampleRate)), new Runs(CLIPPED_SAMPLES)];
     const ear = (position: number, level: number) => {
       if (level < threshold) quiet.add(position);
@@ -52,24 +51,12 @@ function levelsOf(score: Score, { thresholdDb, minDuration }: SilenceOptions, wo
 }
 
 function loudnessOf(score: Score, workshop: Workshop): Promise<Loudness> {
-  return workshop.cache.remember('loudness', { version: VERSION, meter: 'ebur128', score }, async () => {
-    let [lufs, peak] = [GATE_LUFS, 0];
-    const onData = lineSplitter((line) => {
-      const [name = '', value] = line.split('=');
-      if (name === 'lavfi.r128.I') lufs = Number(value);
-      if (name.startsWith('lavfi.r128.true_peaks_ch')) peak = Math.max(peak, Number(value));
-    });
-    const filters: Filter[] = [
-      // The meter reports on whole tenths of a second, so the last one is filled up.
-      { name: 'apad', options: { pad_len: Math.ceil(score.encoding.sampleRate / 10) - 1 } },
-      { name: 'ebur128', options: { metadata: 1, peak: 'true' } },
-      { name: 'ametadata', options: { mode: 'print', file: '-' } },
-    ];
-    await play(score, filters, { options: ['-xerror', '-f', 'null'], onData }, workshop);
+  return workshop.cache.remember('loudness', { version: VERSION, score }, async () => {
+    const { lufs, peak } = await metered((await encodeScore(score, workshop)).path, workshop);
     const rounded = (value: number) => Number(value.toFixed(1)) || 0;
     return {
-      lufs: lufs > GATE_LUFS ? rounded(lufs) : null,
-      truePeak: peak > 0 ? rounded(20 * Math.log10(peak)) : null,
+      lufs: lufs > SILENCE_LUFS ? rounded(lufs) : null,
+      truePeak: peak > 0 ? rounded(toDecibels(peak)) : null,
     };
   });
 }

@@ -31,14 +31,15 @@ export interface Shape {
 
 export interface Label {
   text: string;
-  /** `y` is the top of the first line. */
+  /** `y` is the top of the first line's capitals. */
   at: Point;
   /** How much of its width lies left of `at`: 0.5 centres it. */
   anchor?: number;
   size?: number;
   colour?: Colour;
-  /** It wraps at this width. */
+  /** It wraps at this width, and shrinks if it would take more than `lines`, by default one. */
   width?: number;
+  lines?: number;
 }
 
 /** A cached picture, fitted into the middle of a box. */

@@ -14,8 +14,12 @@ const columnOf = (count: number) => Math.floor((WIDTH - 2 * MARGIN + GAP) / coun
 
 function summary(a: Side, b: Side): Section {
   const text = shortened(compare(a.timeline, b.timeline).summary, SUMMARY.most);
-  const bottom = MARGIN + Math.ceil(text.length / SUMMARY.perLine) * SUMMARY.lineHeight;
-  return { marks: [{ text, at: [MARGIN, MARGIN], size: 16, colour: 'faint', width: WIDTH - 2 * MARGIN }], bottom };
+  const lines = Math.ceil(text.length / SUMMARY.perLine);
+  const bottom = MARGIN + lines * SUMMARY.lineHeight;
+  return {
+    marks: [{ text, at: [MARGIN, MARGIN], size: 16, colour: 'faint', width: WIDTH - 2 * MARGIN, lines }],
+    bottom,
+  };
 }
 
 async function sideBySide(sides: readonly Side[], top: number, workshop: Workshop): Promise<Section> {
@@ -47,7 +51,7 @@ async function row(side: Side, ticks: number[], cell: Size, top: number, worksho
     const text = `${shortened(side.name, 16)} at ${timeOf(tick, timeline)}`;
     return [
       { file: await glimpse(tick), box },
-      { text, at: [box.x, top + size.height + 8], size: 13, colour: 'faint' },
+      { text, at: [box.x, top + size.height + 8], size: 13, colour: 'faint', width: cell.width },
     ];
   });
   return { marks: (await Promise.all(frames)).flat(), bottom: top + size.height + CAPTION_HEIGHT };
@@ -60,7 +64,10 @@ async function frames(a: Side, b: Side, alignment: Alignment, top: number, works
   const heading = ({ difference, range }: Moment, index: number): Mark[] => {
     const [x, { timeline }] = [MARGIN + index * (cell.width + GAP), difference === 'removed' ? a : b];
     const text = `${difference} ${timeOf(range.start, timeline)} to ${timeOf(range.end, timeline)}`;
-    return [boxes([{ x, y: top, width: cell.width, height: 3 }], difference), { text, at: [x, top + 11] }];
+    return [
+      boxes([{ x, y: top, width: cell.width, height: 3 }], difference),
+      { text, at: [x, top + 11], width: cell.width },
+    ];
   };
   const headings = { marks: moments.flatMap(heading), bottom: top + 11 + HEADING_HEIGHT };
   const ticksOf = (side: 'a' | 'b') => moments.map((moment) => moment[side]);

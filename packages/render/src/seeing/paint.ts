@@ -1,12 +1,16 @@
+import { readFile } from 'node:fs/promises';
 import type { OverlayOptions } from 'sharp';
 import type { Entry } from '../cache/cache.js';
 import { loadSharp } from '../stills/raster.js';
 import { stillTools } from '../stills/render.js';
+import { typeset } from '../text/typeset.js';
 import type { Workshop } from '../workshop.js';
 import { type Board, COLOURS, type Inset, type Label, type Shape } from './board.js';
 
 const VERSION = 1;
 const TEXT_SIZE = 14;
+/** In ems: what a line has above its capitals, and the room that it is given. */
+const [ASCENT_GAP, LINE_ROOM] = [0.24, 1.3];
 
 function pathOf({ polygons, colour, opacity = 1 }: Shape): string {
   const outlines = polygons.map((points) => `M${points.map(([x, y]) => `${x.toFixed(2)} ${y.toFixed(2)}`).join('L')}Z`);
@@ -14,27 +18,25 @@ function pathOf({ polygons, colour, opacity = 1 }: Shape): string {
 }
 
 /** It holds numbers and our own colours, and never any text. */
-function svgOf({ width, height, marks }: Board): Buffer {
+function svgOf({ width, height, marks }: Board): string {
   const paper = `<rect width="100%" height="100%" fill="${COLOURS.paper}"/>`;
   const paths = marks.filter((mark) => 'polygons' in mark).map(pathOf);
-  return Buffer.from(
-    `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">${paper}${paths.join('')}</svg>`,
-  );
+  return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}">${paper}${paths.join('')}</svg>`;
 }
 
-const asMarkup = (text: string) =>
-  text.replace(/\p{Cc}/gu, ' ').replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
-
-async function lettered(label: Label, board: Board): Promise<OverlayOptions> {
-  const { at, anchor = 0, size = TEXT_SIZE, colour = 'ink', width = board.width } = label;
-  const text = `<span foreground="${COLOURS[colour]}">${asMarkup(label.text)}</span>`;
-  const sharp = await loadSharp();
-  const image = sharp({
-    text: { text, font: `sans ${size}`, dpi: 72, width, wrap: 'word-char', spacing: 4, rgba: true },
-  });
-  const { data, info } = await image.raw().toBuffer({ resolveWithObject: true });
-  const left = Math.max(0, Math.min(board.width - info.width, Math.round(at[0] - info.width * anchor)));
-  return { input: data, raw: info, left, top: Math.round(at[1]) };
+/** The label as outlines, so no user's text is ever markup. */
+function lettered(label: Label, board: Board, { sourcePath }: Workshop) {
+  const { text, at, anchor = 0, size = TEXT_SIZE, colour = 'ink', lines = 1 } = label;
+  const [x, y] = at;
+  const width = label.width ?? (anchor === 0 ? board.width - x : 2 * Math.min(x, board.width - x));
+  const area = {
+    x: Math.round(x - width * anchor),
+    y: Math.round(y - size * ASCENT_GAP),
+    width,
+    height: Math.ceil(lines * size * LINE_ROOM),
+  };
+  const lettering = { size, color: COLOURS[colour], area, anchor: { x: anchor, y: 0 } };
+  return typeset(text, lettering, (sha256) => readFile(sourcePath(sha256)));
 }
 
 async function inset({ file, box }: Inset): Promise<OverlayOptions> {
@@ -45,14 +47,17 @@ async function inset({ file, box }: Inset): Promise<OverlayOptions> {
 
 /** The board as a PNG in the cache. */
 export async function paint(board: Board, workshop: Workshop): Promise<Entry<void>> {
-  const marks = board.marks.map((mark) => ('file' in mark ? { ...mark, file: mark.file.sha256 } : mark));
-  const inputs = { version: VERSION, tools: await stillTools(), board: { ...board, marks } };
+  const insets = board.marks.filter((mark) => 'file' in mark);
+  const labels = board.marks.filter((mark) => 'text' in mark).map((label) => lettered(label, board, workshop));
+  const [ground, letters] = [svgOf(board), (await Promise.all(labels)).filter((label) => label !== undefined)];
+  const pictures = insets.map(({ file, box }) => ({ sha256: file.sha256, box }));
+  const inputs = { version: VERSION, tools: await stillTools(), ground, letters, pictures };
   return workshop.cache.obtain({ shelf: 'boards', extension: 'png', inputs }, async (path) => {
-    const overlays = await Promise.all([
-      ...board.marks.filter((mark) => 'file' in mark).map(inset),
-      ...board.marks.filter((mark) => 'text' in mark).map((label) => lettered(label, board)),
-    ]);
+    const overlays = [
+      ...(await Promise.all(insets.map(inset))),
+      ...letters.map(({ svg, box }) => ({ input: Buffer.from(svg), left: box.x, top: box.y })),
+    ];
     const sharp = await loadSharp();
-    await sharp(svgOf(board), { unlimited: true }).composite(overlays).removeAlpha().png().toFile(path);
+    await sharp(Buffer.from(ground), { unlimited: true }).composite(overlays).removeAlpha().png().toFile(path);
   });
 }

@@ -1,6 +1,7 @@
 import { type Box, CutlogError, hasAudio, type Range, secondsOf, type Timeline } from '#core';
 import { type Envelope, envelopeOf } from '../analysis/envelope.js';
 import { FULL_SCALE } from '../analysis/sound.js';
+import { fromDecibels } from '../sound/decibels.js';
 import type { Workshop } from '../workshop.js';
 import { AXIS_HEIGHT, axis } from './axis.js';
 import { type Board, boxes, MARGIN, type Mark, WIDTH } from './board.js';
@@ -28,11 +29,18 @@ function wave({ peaks, rms }: Envelope): Mark[] {
 }
 
 function guide(decibels: number): Mark[] {
-  const [middle, reach] = [PLOT.y + PLOT.height / 2, Math.round(reachOf(10 ** (decibels / 20), PLOT))];
+  const [middle, reach] = [PLOT.y + PLOT.height / 2, Math.round(reachOf(fromDecibels(decibels), PLOT))];
   const lines = [middle - reach, middle + reach].map((y) => ({ ...PLOT, y, height: 1 }));
   return [
     boxes(lines, 'rule'),
-    { text: `${decibels} dB`, at: [PLOT.x - 8, middle - reach - 4], anchor: 1, size: 12, colour: 'faint' },
+    {
+      text: `${decibels} dB`,
+      at: [PLOT.x - 8, middle - reach - 4],
+      anchor: 1,
+      width: PLOT.x - 8,
+      size: 12,
+      colour: 'faint',
+    },
   ];
 }
 
