@@ -9,11 +9,13 @@ const pairs = (spans, digits = 2) =>
 const fill = (colour, from, to) => `drawbox=t=fill:c=${colour}:enable='between(n,${from},${to - 1})'`;
 const PAUSE = "aeval='val(0)*not(between(n,48000,95999))'";
 
-/** From where to where a colour reaches, in the first row that has much of it. */
-function reachOf({ width, height, rgb }, hex) {
-  const colour = [...Buffer.from(hex.slice(1), 'hex')];
-  for (let y = 0; y < height; y++) {
-    const columns = Array.from({ length: width }, (_, x) => x).filter((x) => distance(rgb(x, y), colour) <= 2);
+const rgbOf = (hex) => [...Buffer.from(hex.slice(1), 'hex')];
+
+/** From where to where a colour reaches, in the first row of the bars that has much of it. */
+function reachOf({ width, rgb }, hex) {
+  const [colour, all] = [rgbOf(hex), Array.from({ length: width }, (_, x) => x)];
+  for (let y = 0; y < 240; y += 8) {
+    const columns = all.filter((x) => distance(rgb(x, y), colour) <= 2);
     if (columns.length > 20) return [columns[0], columns.at(-1) + 1];
   }
   return null;
@@ -107,9 +109,9 @@ describe('pictures', () => {
   test('a waveform is flat in a pause', async () => {
     const { project } = await projectOf(await markedSound({ filter: PAUSE }));
     const picture = await pixelsOf(await project.waveform('main', { end: 2 }));
-    const [left, right] = reachOf(picture, COLOURS.waveCore);
-    expect(left / picture.width).toBeLessThan(0.2);
-    expect(right / picture.width).toBeCloseTo(0.5, 1);
+    const isWave = (share) =>
+      distance(picture.rgb(Math.round(picture.width * share), 140), rgbOf(COLOURS.waveCore)) <= 2;
+    expect([0.1, 0.5, 0.55, 0.9].map(isWave)).toEqual([true, true, false, false]);
     await expect(project.sheet('main')).rejects.toMatchObject({ code: 'UNSUPPORTED' });
   });
 

@@ -33,9 +33,9 @@ interface Bar extends Box {
 
 const ROOM = WIDTH - 2 * MARGIN;
 const [NAME_HEIGHT, RIBBON_HEIGHT, LEGEND_PITCH] = [26, 44, 150];
-/** Up to this many spans, each is wide enough to see. More would cover the bar, and so keep their true width. */
-const FEW = 100;
 const NARROWEST = 2;
+/** Narrow spans are widened to be seen, but not so far that together they cover more than this share of a bar. */
+const MOST_WIDENED = 0.3;
 
 const durationOf = ({ clips, rate }: Timeline) => secondsOf(lengthOf(clips), rate);
 const xOf = ({ x, width, timeline }: Bar, tick: number) => x + (tick / lengthOf(timeline.clips)) * width;
@@ -45,8 +45,9 @@ export function nameOf({ name }: Side, detail: string, at: Point, width = ROOM):
 }
 
 function spansOn(bar: Bar, ranges: readonly Range[]): Box[] {
+  const narrowest = Math.min(NARROWEST, (bar.width * MOST_WIDENED) / ranges.length);
   return ranges.map(({ start, end }) => {
-    const width = Math.max(ranges.length > FEW ? 0 : NARROWEST, xOf(bar, end) - xOf(bar, start));
+    const width = Math.max(narrowest, xOf(bar, end) - xOf(bar, start));
     return { x: Math.min(xOf(bar, start), bar.x + bar.width - width), y: bar.y, width, height: bar.height };
   });
 }
@@ -69,11 +70,18 @@ function legend(alignment: Alignment, y: number): Mark[] {
   });
 }
 
-async function waveOn(bar: Bar, workshop: Workshop): Promise<Mark[]> {
-  const { timeline } = bar;
-  if (!hasAudio(timeline)) return [];
-  const { peaks } = await envelopeOf(timeline, { start: 0, end: lengthOf(timeline.clips) }, bar.width, workshop);
-  return [{ ...boxes(strokes(peaks, { ...bar, y: bar.y + 4, height: bar.height - 8 }), 'ink'), opacity: 0.6 }];
+/** On one scale, on which the louder fills its bar. */
+async function wavesOn(both: readonly Bar[], workshop: Workshop): Promise<Mark[]> {
+  const peaksOf = async ({ timeline, width }: Bar) =>
+    hasAudio(timeline)
+      ? (await envelopeOf(timeline, { start: 0, end: lengthOf(timeline.clips) }, width, workshop)).peaks
+      : [];
+  const peaks = await Promise.all(both.map(peaksOf));
+  const loudest = Math.max(...peaks.flat()) || 1;
+  return both.map((bar, index) => {
+    const levels = (peaks[index] ?? []).map((peak) => peak / loudest);
+    return { ...boxes(strokes(levels, { ...bar, y: bar.y + 8, height: bar.height - 16 }), 'ink'), opacity: 0.55 };
+  });
 }
 
 /** Both timelines on one scale, with ribbons between the material that they share. */
@@ -106,7 +114,7 @@ export async function bars(a: Side, b: Side, alignment: Alignment, top: number, 
     boxes(spansOn(lower, altered), 'altered'),
     boxes(halved, 'moved'),
     boxes(spansOn(lower, added), 'added'),
-    ...(heard ? (await Promise.all([waveOn(upper, workshop), waveOn(lower, workshop)])).flat() : []),
+    ...(heard ? await wavesOn([upper, lower], workshop) : []),
     ...axis({ start: 0, end: longest }, { x: MARGIN, y: axisTop, width: ROOM }),
     ...legend(alignment, legendTop),
   ];

@@ -9,7 +9,6 @@ export const COLOURS = {
   bar: '#bcc4cf',
   wave: '#7fa3cf',
   waveCore: '#2f5d96',
-  // Told apart with any kind of colour blindness.
   removed: '#d5502e',
   added: '#0f9d76',
   altered: '#eeb02c',

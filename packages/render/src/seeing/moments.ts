@@ -19,13 +19,21 @@ function momentOf(difference: Difference, range: Range, { links }: Alignment): M
     : { difference, range, a: counterpart(links, 'b', middle), b: middle };
 }
 
-/** The longest visible differences, of each kind in turn, in the order in which they play. */
+const longestFirst = (ranges: readonly Range[]) => ranges.toSorted((x, y) => y.end - y.start - (x.end - x.start));
+
+/** The longest from each of `most` parts of the list, so that they come from all over the piece. */
+function picked(ranges: readonly Range[], most: number): Range[] {
+  const edge = (part: number) => Math.ceil((part * ranges.length) / most);
+  const parts = Array.from({ length: most }, (_, part) => ranges.slice(edge(part), edge(part + 1)));
+  return longestFirst(parts.flatMap((part) => longestFirst(part).slice(0, 1)));
+}
+
+/** Visible differences, of each kind in turn, in the order in which they play. */
 export function momentsOf(alignment: Alignment, most: number): Moment[] {
-  const ranked = DIFFERENCES.flatMap((difference) =>
-    alignment[difference === 'altered' ? 'redrawn' : difference]
-      .toSorted((x, y) => y.end - y.start - (x.end - x.start))
-      .map((range, rank) => ({ difference, range, rank })),
-  );
+  const ranked = DIFFERENCES.flatMap((difference) => {
+    const ranges = alignment[difference === 'altered' ? 'redrawn' : difference];
+    return picked(ranges, most).map((range, rank) => ({ difference, range, rank }));
+  });
   return ranked
     .sort((x, y) => x.rank - y.rank)
     .slice(0, most)
