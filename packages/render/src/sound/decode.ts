@@ -85,7 +85,7 @@ export function readerOf({ path, raw, segments }: Decoded): Reader {
       if (!segment || segment.time >= from + count) return samples;
       const [start, end] = [Math.max(from, segment.time), Math.min(from + count, endOf(segment))];
       const part = readRaw(path, raw, segment.stored + start - segment.time, end - start);
-      const edges = { length: segment.length, fadeIn: index > 0, fadeOut: index < segments.length - 1 };
+      const edges = { length: segment.length, enters: index > 0 ? 0 : 1, leaves: index < segments.length - 1 ? 0 : 1 };
       samples.set(fadeEdges(part, start - segment.time, edges, raw), (start - from) * raw.channels);
     }
   };

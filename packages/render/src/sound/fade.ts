@@ -3,25 +3,37 @@ import type { Shape } from './track.js';
 
 const FADE_SECONDS = 0.005;
 
-/** A stretch of sound, and which of its edges are cuts. */
+/** A stretch of sound, and the share of its level at which it begins and ends: 0 at a cut, 1 where it runs on. */
 export interface Edges {
   length: number;
-  fadeIn: boolean;
-  fadeOut: boolean;
+  enters: number;
+  leaves: number;
 }
 
-/** Fades the part of a stretch that begins `offset` samples into it, in place, so that a cut does not click. */
-export function fadeEdges(block: Samples, offset: number, edges: Edges, { sampleRate, channels }: Shape): Samples {
-  const span = Math.min(Math.round(sampleRate * FADE_SECONDS), Math.floor(edges.length / 2));
-  const fade = (position: number, fromEdge: number) => {
-    const gain = Math.sin(((fromEdge + 0.5) / span) * (Math.PI / 2)) ** 2;
+/** Multiplies the samples at positions `from` to `to`, in a block that begins at `offset`, by a gain for each. */
+export function amplify(
+  block: Samples,
+  { offset, channels }: { offset: number; channels: number },
+  gainAt: (position: number) => number,
+  from = offset,
+  to = Number.POSITIVE_INFINITY,
+): Samples {
+  const end = Math.min(to, offset + block.length / channels);
+  for (let position = Math.max(from, offset); position < end; position++) {
+    const gain = gainAt(position);
     const first = (position - offset) * channels;
-    if (first < 0 || first >= block.length) return;
-    for (let index = first; index < first + channels; index++) block[index] = (block[index] ?? 0) * gain;
-  };
-  const reachesStart = edges.fadeIn && offset < span;
-  const reachesEnd = edges.fadeOut && offset + block.length / channels > edges.length - span;
-  for (let step = 0; reachesStart && step < span; step++) fade(step, step);
-  for (let step = 0; reachesEnd && step < span; step++) fade(edges.length - 1 - step, step);
+    for (let index = first; index < first + channels; index++) block[index] = (block[index] as number) * gain;
+  }
+  return block;
+}
+
+/** Ramps the part of a stretch that begins `offset` samples into it, in place, so that its edges do not click. */
+export function fadeEdges(block: Samples, offset: number, edges: Edges, { sampleRate, channels }: Shape): Samples {
+  const { length, enters, leaves } = edges;
+  const span = Math.min(Math.round(sampleRate * FADE_SECONDS), Math.floor(length / 2));
+  const ramp = (least: number, fromEdge: number) =>
+    least + (1 - least) * Math.sin(((fromEdge + 0.5) / span) * (Math.PI / 2)) ** 2;
+  if (enters < 1) amplify(block, { offset, channels }, (at) => ramp(enters, at), 0, span);
+  if (leaves < 1) amplify(block, { offset, channels }, (at) => ramp(leaves, length - 1 - at), length - span, length);
   return block;
 }

@@ -1,7 +1,9 @@
 import { closeSync, openSync, readSync } from 'node:fs';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { throwIfAborted } from '#core';
 import type { Options } from '../ffmpeg/confine.js';
 import type { Filter } from '../steps/filter.js';
-import type { Depth, Shape } from './track.js';
+import type { Depth, Shape, SoundTrack } from './track.js';
 
 /** Interleaved, from -1 to 1. Positions and counts are in samples of one channel. */
 export type Samples = Float64Array;
@@ -9,6 +11,8 @@ export type Samples = Float64Array;
 /** Gives `count` new samples from a position. Where there is no sound, they are silence. */
 export type Reader = (from: number, count: number) => Samples;
 
+/** Sound is held a block at a time, so memory does not grow with its length. */
+const BLOCK = 16_384;
 const WRITE_BYTES = 1 << 17;
 
 const STORAGE = {
@@ -26,6 +30,11 @@ export interface Raw extends Shape {
 
 export function storageFor(depth: Depth): Storage {
   return ({ s16: 's16', s24: 'f32', f32: 'f32', s32: 'f64', f64: 'f64' } as const)[depth];
+}
+
+/** How sound is held on its way to an encoder: in floating point, so that a sum or a gain cannot clip. */
+export function workingRaw({ sampleRate, channels, layout, depth }: SoundTrack): Raw {
+  return { sampleRate, channels, layout, storage: storageFor(depth) === 'f64' ? 'f64' : 'f32' };
 }
 
 export function bytesPerSample({ storage, channels }: Raw): number {
@@ -63,6 +72,26 @@ export function readRaw(path: string, raw: Raw, from: number, count: number): Sa
   const samples = new Float64Array(stored);
   if (scale !== 1) for (let index = 0; index < samples.length; index++) samples[index] = (samples[index] ?? 0) * scale;
   return samples;
+}
+
+export function addTo(sum: Samples, block: Samples, first: number): void {
+  for (let index = 0; index < block.length; index++) {
+    sum[first + index] = (sum[first + index] as number) + (block[index] as number);
+  }
+}
+
+export function* blocksOf(read: Reader, from: number, length: number): Iterable<Samples> {
+  for (let done = 0; done < length; done += BLOCK) yield read(from + done, Math.min(BLOCK, length - done));
+}
+
+/** Goes through a sound a block of whole cells at a time, and lets other work run in between. */
+export async function* scan(length: number, cell: number, signal?: AbortSignal) {
+  const [total, most] = [Math.ceil(length / cell), Math.ceil(BLOCK / cell)];
+  for (let first = 0; first < total; first += most) {
+    yield { first, cells: Math.min(most, total - first) };
+    await nextTurn();
+    throwIfAborted(signal);
+  }
 }
 
 /** Blocks of samples as the bytes of floating-point raw sound. Small blocks are gathered, as each write has a cost. */

@@ -1,100 +1,139 @@
-import { type Clip, canonical, placed, Ratio, type Step, type Timeline } from '#core';
+import { canonical, type Media, type Placed, Ratio, type Step } from '#core';
 import type { Edges } from './fade.js';
-import { type SoundSource, soundSourceOf } from './track.js';
+import { type Curve, endTickOf, gainOf, gainOn, type Part, type Strand, strandsOf } from './strands.js';
+import type { SoundSource } from './track.js';
 
-/** Sound that plays on from one place in one source. All counts are in samples at the output's rate. */
-export interface Run extends Edges {
-  /** An index into the plan's sources; null for silence. */
-  source: number | null;
+/** Sound that can be read at any place. All counts are in samples at the output's rate. */
+export type Material<Treatment = Step> = { length: number } & (
+  | { kind: 'source'; source: SoundSource }
+  | { kind: 'stretched'; source: SoundSource; from: number; speed: Ratio }
+  | { kind: 'filtered'; steps: Treatment[]; input: Mixdown<Treatment> }
+);
+
+/** Material that plays from `start`, beginning with its sample `from`. */
+export interface Voice extends Edges {
+  /** An index into the mixdown's materials. */
+  material: number;
+  start: number;
   from: number;
-  speed: Ratio;
+  gain: number;
+  curves: Curve[];
 }
 
-/** Runs in a row that pass through the same steps. */
-export interface Passage<Treatment = Step> {
-  steps: Treatment[];
-  runs: Run[];
+/** Voices that are added up, in the order of their starts. Timelines that sound the same have equal mixdowns. */
+export interface Mixdown<Treatment = Step> {
+  materials: Material<Treatment>[];
+  voices: Voice[];
 }
 
-/** All that decides how a timeline sounds. Timelines that sound the same have equal plans. */
-export interface SoundPlan {
-  sources: SoundSource[];
-  passages: Passage[];
+/** Ticks and samples in a second. */
+export interface Rates {
+  rate: Ratio;
+  sampleRate: number;
 }
 
-interface Cue {
-  source: number | null;
-  steps: Step[];
-  speed: Ratio;
-  /** Seconds on the timeline. */
-  start: Ratio;
-  end: Ratio;
-  /** The second of the source that would play at the timeline's 0, were the cue to reach back so far. */
-  phase: Ratio;
-}
+export const samplesIn = (ticks: number, { rate, sampleRate }: Rates): number =>
+  Ratio.round(Ratio.div([ticks * sampleRate, 1], rate));
 
-const playsOn = (before: Cue, after: Cue) =>
-  before.source === after.source && Ratio.equal(before.speed, after.speed) && Ratio.equal(before.phase, after.phase);
+export const samplesOf = ({ length, rate }: Media, sampleRate: number): number =>
+  samplesIn(length, { rate, sampleRate });
 
-const sameSteps = (left: readonly Step[], right: readonly Step[]) =>
-  left.length === right.length &&
-  left.every((step, at) => step === right[at] || canonical(step) === canonical(right[at]));
-
-function cueOf(clip: Clip, firstTick: number, rate: Ratio, source: number | null): Cue {
-  const [start, end] = [Ratio.div([firstTick, 1], rate), Ratio.div([firstTick + clip.length, 1], rate)];
-  const steps = clip.sound.map(({ step }) => step);
-  if (source === null) return { source, steps, speed: Ratio.ONE, start, end, phase: Ratio.ZERO };
-  const speed = Ratio.div(Ratio.mul(clip.perTick, rate), clip.media.rate);
-  const phase = Ratio.sub(Ratio.div(clip.at, clip.media.rate), Ratio.mul(start, speed));
-  return { source, steps, speed, start, end, phase };
-}
-
-/** What plays, with neighbours that continue each other joined. */
-function cuesOf({ clips, rate }: Timeline): { sources: SoundSource[]; cues: Cue[] } {
-  const sources = new Map<string, { index: number; source: SoundSource }>();
-  const indexOf = (source: SoundSource) => {
-    const name = `${source.sha256} ${source.track}`;
-    const known = sources.get(name) ?? { index: sources.size, source };
-    sources.set(name, known);
-    return known.index;
-  };
-  const cues: Cue[] = [];
-  for (const { clip, start } of placed(clips)) {
-    const source = soundSourceOf(clip.media);
-    const [last, cue] = [cues.at(-1), cueOf(clip, start, rate, source && indexOf(source))];
-    if (last && playsOn(last, cue) && sameSteps(last.steps, cue.steps)) last.end = cue.end;
-    else cues.push(cue);
+/** The steps that all the parts end with go through one process together. */
+function filtered(strand: Strand, length: number, rates: Rates): Material {
+  const steps: Step[] = [];
+  const stepOf = ({ clip }: Part) => clip.sound.at(-1 - steps.length)?.step;
+  for (let step = stepOf(strand[0]); step && !['volume', 'transition'].includes(step.type); step = stepOf(strand[0])) {
+    const text = canonical([step]);
+    if (!strand.every((part) => canonical([stepOf(part) ?? null]) === text)) break;
+    steps.unshift(step);
   }
-  return { sources: [...sources.values()].map(({ source }) => source), cues };
+  const inner = strand.map(({ clip, start }) => ({
+    clip: { ...clip, sound: clip.sound.slice(0, -steps.length) },
+    start,
+  }));
+  return { kind: 'filtered', steps, input: planSound(inner, rates), length };
 }
 
-/**
- * Places each run from its exact time on the timeline, so rounding never adds up.
- * `seconds` is the length of the output, which another frame rate makes up to a frame longer than the timeline.
- */
-export function planSound(timeline: Timeline, sampleRate: number, seconds: Ratio): SoundPlan {
-  const samples = (time: Ratio) => Ratio.mul(time, [sampleRate, 1]);
-  const sampleAt = (time: Ratio) => Ratio.round(samples(time));
-  const { sources, cues } = cuesOf(timeline);
-  const passages: Passage[] = [];
-  const add = (steps: Step[], run: Run) => {
-    const last = passages.at(-1);
-    if (run.length <= 0) return;
-    if (last && sameSteps(last.steps, steps)) last.runs.push(run);
-    else passages.push({ steps, runs: [run] });
-  };
-  // Stretching does not keep the waveform's phase, so only sound at its own speed joins without a fade.
-  const isCut = (before?: Cue, after?: Cue) =>
-    Boolean(before && after && !(playsOn(before, after) && Ratio.equal(after.speed, Ratio.ONE)));
+/** What a strand plays, and the sample of it that the strand begins with. */
+function materialOf(strand: Strand, rates: Rates): { material: Material; from: number } {
+  const [first] = strand;
+  const { clip, source, speed, phase } = first;
+  const start = samplesIn(first.start, rates);
+  const length = samplesIn(endTickOf(strand.at(-1) ?? first), rates) - start;
+  if (!source || clip.sound.length > 0) return { material: filtered(strand, length, rates), from: 0 };
+  const from = Ratio.round(Ratio.add(Ratio.mul(phase, [rates.sampleRate, 1]), Ratio.mul([start, 1], speed)));
+  if (!Ratio.equal(speed, Ratio.ONE)) return { material: { kind: 'stretched', source, from, speed, length }, from: 0 };
+  return { material: { kind: 'source', source, length: samplesOf(clip.media, rates.sampleRate) }, from };
+}
 
-  for (const [index, cue] of cues.entries()) {
-    const { source, speed, phase } = cue;
-    const start = sampleAt(cue.start);
-    const from = source === null ? 0 : Ratio.round(Ratio.add(samples(phase), Ratio.mul([start, 1], speed)));
-    const [fadeIn, fadeOut] = [isCut(cues[index - 1], cue), isCut(cue, cues[index + 1])];
-    add(cue.steps, { source, from, speed, length: sampleAt(cue.end) - start, fadeIn, fadeOut });
-  }
-  const length = sampleAt(seconds) - sampleAt(cues.at(-1)?.end ?? Ratio.ZERO);
-  add([], { source: null, from: 0, speed: Ratio.ONE, length, fadeIn: false, fadeOut: false });
-  return { sources, passages };
+/** 0 is a part's start and 1 its end. */
+type Side = 0 | 1;
+
+const outerLevel = ({ gain, curves }: Part, side: Side) =>
+  curves.reduce((level, curve) => level * gainOn(curve, side), gain);
+const wholeLevel = (part: Part, side: Side) =>
+  part.clip.sound.reduce((level, { step }) => level * gainOf(step), outerLevel(part, side));
+
+/** Gives the share of its level that a part has at one edge. Of two parts that meet, the louder ramps to the other. */
+function edgeFinder(strands: readonly Strand[], ends: readonly number[]) {
+  const tickAt = (part: Part, side: Side) => (side === 0 ? part.start : endTickOf(part));
+  const nameOf = (part: Part, side: Side, facing: number) => `${tickAt(part, side)} ${facing} ${part.line}`;
+  // Stretching does not keep the waveform's phase, so only sound at its own speed runs on into another strand.
+  const unstretched = strands.flat().filter(({ speed }) => Ratio.equal(speed, Ratio.ONE));
+  const beside = new Map(
+    unstretched.flatMap((part) => ([0, 1] as const).map((side) => [nameOf(part, side, side), part])),
+  );
+  return (part: Part, side: Side, sibling: Part | undefined): number => {
+    if (tickAt(part, side) === ends[side]) return 1;
+    const opposite = side === 0 ? 1 : 0;
+    const neighbour = sibling ?? beside.get(nameOf(part, side, opposite));
+    if (!neighbour) return 0;
+    const levelOf = sibling ? outerLevel : wholeLevel;
+    const [own, other] = [levelOf(part, side), levelOf(neighbour, opposite)];
+    return other < own ? other / own : 1;
+  };
+}
+
+const continues = (before: Voice, after: Voice) =>
+  before.gain === after.gain && before.curves.length + after.curves.length === 0;
+
+/** Places each voice from its exact time on the timeline, so rounding never adds up. Sample 0 is the first clip's. */
+export function planSound(clips: readonly Placed[], rates: Rates): Mixdown {
+  const strands = strandsOf(clips, rates.rate);
+  const [opening = 0, closing = 0] = [clips[0]?.start, clips.map(endTickOf).at(-1)];
+  const edgeOf = edgeFinder(strands, [opening, closing]);
+  const materials = new Map<string, { index: number; material: Material }>();
+  const zero = samplesIn(opening, rates);
+
+  const voices = strands.flatMap((strand) => {
+    if (strand.every(({ gain }) => gain === 0)) return [];
+    const { material, from } = materialOf(strand, rates);
+    if (material.length === 0) return [];
+    const name = canonical(material);
+    const known = materials.get(name) ?? { index: materials.size, material };
+    materials.set(name, known);
+    const lead = from - samplesIn(strand[0].start, rates);
+    const joined: Voice[] = [];
+    for (const [index, part] of strand.entries()) {
+      const start = samplesIn(part.start, rates);
+      const voice = {
+        material: known.index,
+        start: start - zero,
+        from: start + lead,
+        length: samplesIn(endTickOf(part), rates) - start,
+        gain: part.gain,
+        curves: part.curves,
+        enters: edgeOf(part, 0, strand[index - 1]),
+        leaves: edgeOf(part, 1, strand[index + 1]),
+      };
+      const last = joined.at(-1);
+      if (last && continues(last, voice)) [last.length, last.leaves] = [last.length + voice.length, voice.leaves];
+      else joined.push(voice);
+    }
+    return joined.filter(({ gain, length }) => gain > 0 && length > 0);
+  });
+  return {
+    materials: [...materials.values()].map(({ material }) => material),
+    voices: voices.sort((left, right) => left.start - right.start),
+  };
 }

@@ -1,10 +1,16 @@
 import { Ratio } from '#core';
 import type { Reader, Samples } from './pcm.js';
-import type { Run } from './plan.js';
 import type { Shape } from './track.js';
 
 // Waveform-similarity overlap-add. ffmpeg's `atempo` does the same, but lets sound stray further from the picture,
 // gives no exact length, and would cost a process for each clip.
+
+/** `length` samples, made of the sound that begins at `from`. */
+interface Run {
+  from: number;
+  length: number;
+  speed: Ratio;
+}
 
 const HOP_SECONDS = 0.015;
 /** How far a grain may move from its place: twice this spans the period of a low voice. */

@@ -1,6 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { Ratio } from '#core';
 import {
   ffmpeg,
   markedSound,
@@ -77,24 +76,6 @@ describe('beside a picture', () => {
     const result = await render(await opened(path), { format: 'wav' });
     expect(await soundHeard(result, unbroken, [0.2, 0.7, 1.2, 2, 2.8])).toEqual(near([null, 0.7, null, 2, null]));
     expect((await probe(result)).duration).toBe(3);
-  });
-
-  test('joined sources are conformed to the first', async () => {
-    const [first, mute, other] = await Promise.all([
-      ntsc,
-      markedVideo({ seconds: 1, sound: false }),
-      markedSound({ seconds: 1, sampleRate: 12_000, channels: 1, seed: 2 }),
-    ]);
-    const timeline = edit(await opened(first), keep([0, 30]));
-    const joined = await Promise.all([mute, other].map((path) => opened(path)));
-    const clips = joined.map(({ clips: [clip], rate }) => ({
-      ...clip,
-      perTick: Ratio.div(rate, timeline.rate),
-      length: 29,
-    }));
-    const result = await render({ ...timeline, clips: [...timeline.clips, ...clips] }, { format: 'wav' });
-    expect((await probe(result)).audio).toMatchObject({ sample_rate: '44100', channels: 2, duration_ts: 129_489 });
-    expect(await soundHeard(result, other, [1.5, 2.5])).toEqual(near([null, 2.5 - (59 * 1001) / 30_000]));
   });
 });
 

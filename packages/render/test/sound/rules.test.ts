@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { conformRate, lengthOf, placed, Ratio } from '#core';
-import { assembled } from '../../src/sound/assemble.js';
+import { conformRate, placed, Ratio } from '#core';
 import { planSound } from '../../src/sound/plan.js';
 import { laidOut, SegmentFinder } from '../../src/sound/segments.js';
+import { stretched } from '../../src/sound/stretch.js';
 import { cut, edit, keep, step } from '../studio.js';
 
 const RATE = 48_000;
@@ -11,15 +11,15 @@ const NTSC = [30_000, 1001];
 const sound = { track: 0, sampleRate: RATE, channels: 1 };
 const media = { sha256: 'a', kind: 'video', rate: NTSC, length: 100_000, sound, conform: { start: [0, 1] } };
 const whole = edit(null, { op: 'start', media });
-const plan = (timeline) => planSound(timeline, RATE, Ratio.div([lengthOf(timeline.clips), 1], timeline.rate));
-const runsOf = (timeline) => plan(timeline).passages.flatMap(({ runs }) => runs);
+const plan = (timeline) => planSound(placed(timeline.clips), { rate: timeline.rate, sampleRate: RATE });
+const voicesOf = (timeline) => plan(timeline).voices;
 
 describe('the plan', () => {
   test('keeps every clip within a sample of its frames, however many cuts come before it', () => {
     const starts = fc.uniqueArray(fc.nat(9000), { minLength: 500, maxLength: 1000 });
     const property = fc.property(starts, (tens) => {
       const timeline = edit(whole, cut(...tens.map((ten) => [ten * 10, ten * 10 + 3])));
-      const runs = runsOf(timeline);
+      const runs = voicesOf(timeline);
       let [heard, worst] = [0, 0];
       for (const [index, { clip, start }] of placed(timeline.clips).entries()) {
         const lead = (Ratio.toNumber(clip.at) - start) * 1601.6;
@@ -35,19 +35,17 @@ describe('the plan', () => {
     const plain = edit(whole, keep([7, 50]));
     const graded = edit(whole, cut([0, 7]), step('grade', {}, { start: 3, end: 9 }), keep([0, 11], [11, 43]));
     expect(plan(graded)).toEqual(plan(plain));
-    expect(runsOf(conformRate(whole, [25, 1]))).toMatchObject([{ from: 0, speed: [1, 1] }]);
+    expect(voicesOf(conformRate(whole, [25, 1]))).toMatchObject([{ from: 0, start: 0, material: 0 }]);
   });
 
   test('fades at cuts, and not at the ends or where only a step changes', () => {
     const louder = { ...step('acme.gain', {}, { start: 5, end: 15 }), track: 'sound' };
     const timeline = edit(whole, keep([10, 20], [50, 60]), louder);
-    expect(runsOf(timeline).map(({ fadeIn, fadeOut }) => [fadeIn, fadeOut])).toEqual([
-      [false, false],
-      [false, true],
-      [true, false],
-      [false, false],
+    expect(voicesOf(timeline).map(({ enters, leaves }) => `${enters}${leaves}`)).toEqual(['11', '11', '11']);
+    expect(plan(timeline).materials[1].input.voices).toMatchObject([
+      { enters: 1, leaves: 0 },
+      { enters: 0, leaves: 1 },
     ]);
-    expect(plan(timeline).passages.map(({ runs }) => runs.length)).toEqual([1, 2, 1]);
   });
 });
 
@@ -77,8 +75,8 @@ describe('timestamps', () => {
 describe('at another speed', () => {
   function played(signal, speed, length = RATE) {
     const read = (from, count) => Float64Array.from({ length: count }, (_, index) => signal((from + index) / RATE));
-    const run = { source: 0, from: RATE, speed: Ratio.fromNumber(speed), length, fadeIn: false, fadeOut: false };
-    return [...assembled([run], [read], { sampleRate: RATE, channels: 1 })].flatMap((block) => [...block]);
+    const run = { from: RATE, speed: Ratio.fromNumber(speed), length };
+    return [...stretched(read, run, { sampleRate: RATE, channels: 1 })].flatMap((block) => [...block]);
   }
   const tone = (hertz) => (time) => Math.sin(2 * Math.PI * hertz * time);
   const peak = (samples) => samples.reduce((most, sample) => Math.max(most, Math.abs(sample)), 0);

@@ -58,7 +58,8 @@ function blendOf({ transition }: Params, at: number, length: number, parent: Par
   const sides = [at, parent.length - at].filter((side) => side > 0);
   const most = Math.min(...sides, Math.floor((length - 1) / sides.length));
   if (ticks > most) {
-    const longest = formatDuration(secondsOf(most, parent.rate));
+    // Rounded down, so that the length which is named is one that fits.
+    const longest = formatDuration(Math.floor(secondsOf(most, parent.rate) * 100) / 100);
     throw new CutlogError(
       'OUT_OF_RANGE',
       `insert.transition.duration must be at most ${longest}, received ${duration}`,

@@ -1,0 +1,58 @@
+import { CutlogError, type Finishes } from '#core';
+import type { Workshop } from '../../workshop.js';
+import { toDecibels } from '../decibels.js';
+import { enveloped } from '../envelope.js';
+import type { Reader } from '../pcm.js';
+import type { Score } from '../score.js';
+import { GATE_SECONDS, levelling, SILENCE_LUFS } from './level.js';
+import { metered } from './meter.js';
+import { survey } from './survey.js';
+
+type Target = Finishes['loudness'];
+
+/** A lossy encoder moves peaks. Leaving it room usually saves a second encode. */
+const HEADROOM_DB = { lossless: 0.15, lossy: 0.7 };
+const MARGIN_DB = 0.2;
+const AIMED_LU = 0.5;
+const PROMISED_LU = 1;
+const ATTEMPTS = 6;
+/** ffmpeg prints the peak with three decimals. */
+const PEAK_ROUNDING = 0.0005;
+
+function outOfReach(target: Target, { lufs, truePeak }: Target): CutlogError {
+  const [asked, got] = [
+    `${target.lufs} LUFS under ${target.truePeak}`,
+    `${lufs.toFixed(1)} LUFS at ${truePeak.toFixed(1)}`,
+  ];
+  return new CutlogError('OUT_OF_RANGE', `loudness asks for ${asked} dBTP, and this sound reaches ${got} dBTP`, {
+    hint: 'Set `loudness` again with a lower `lufs` or a higher `truePeak`',
+    details: { lufs, truePeak },
+  });
+}
+
+/** Has `write` encode the sound to `path`, at new levels if need be, until the file itself meets the target. */
+export async function meetLoudness(
+  target: Target,
+  { read, path, write }: { read: Reader; path: string; write(read: Reader): Promise<void> },
+  { encoding, length, window }: Score,
+  workshop: Workshop,
+): Promise<void> {
+  const surveyed = await survey(read, length, encoding, workshop.signal);
+  const isMeasurable = window.length >= length && length > GATE_SECONDS * encoding.sampleRate;
+  let aim = target.lufs;
+  let ceiling = target.truePeak - HEADROOM_DB[encoding.bitRate === null ? 'lossless' : 'lossy'];
+  for (let attempt = 1; ; attempt++) {
+    const { gain, limiter, lufs } = levelling(surveyed, aim, ceiling);
+    await write(enveloped(read, limiter, encoding.channels, gain));
+    if (!Number.isFinite(lufs)) return;
+    const meter = await metered(path, workshop);
+    const reading = { lufs: meter.lufs, truePeak: toDecibels(meter.peak + PEAK_ROUNDING) };
+    const heard = isMeasurable && reading.lufs > SILENCE_LUFS ? reading.lufs : lufs;
+    const [short, over] = [target.lufs - heard, reading.truePeak - target.truePeak];
+    const isLast = attempt === ATTEMPTS || (aim - lufs > AIMED_LU && over <= 0);
+    if (over <= 0 && Math.abs(short) <= (isLast || attempt > 1 ? PROMISED_LU - MARGIN_DB : AIMED_LU)) return;
+    if (isLast) throw outOfReach(target, { ...reading, lufs: heard });
+    if (over > 0) ceiling -= over + MARGIN_DB * attempt;
+    aim = lufs + short;
+  }
+}

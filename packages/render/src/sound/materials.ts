@@ -1,0 +1,114 @@
+import { stat, writeFile } from 'node:fs/promises';
+import { CutlogError, quote, type Step } from '#core';
+import { ffmpegBuild, fingerprintOf, requireOf } from '../ffmpeg/build.js';
+import { graphText } from '../ffmpeg/graph.js';
+import { runFfmpeg } from '../ffmpeg/run.js';
+import type { Filter } from '../steps/filter.js';
+import { filterFor } from '../steps/index.js';
+import type { Workshop } from '../workshop.js';
+import { decode, readerOf } from './decode.js';
+import {
+  blocksOf,
+  bytesOf,
+  bytesPerSample,
+  conformTo,
+  type Raw,
+  type Reader,
+  rawInput,
+  rawOutput,
+  readRaw,
+} from './pcm.js';
+import type { Material, Mixdown } from './plan.js';
+import { played } from './play.js';
+import { stretched } from './stretch.js';
+import type { Shape, SoundSource } from './track.js';
+
+type Made<Kind> = Extract<Material<Filter>, { kind: Kind }>;
+
+const VERSION = 2;
+/** A filter may hold back a few samples. One that loses more has changed the timing. */
+const SHORTFALL_SECONDS = 0.05;
+
+async function filtersOf(steps: readonly Step[], { sampleRate, channels }: Shape, workshop: Workshop) {
+  const drawn = steps.map(({ type, args }) => {
+    const filter = filterFor(type, workshop.filters);
+    if (filter.audio) return filter.audio(args, { sampleRate, channels });
+    throw new CutlogError('UNSUPPORTED', `The edit ${quote(type)} has no filter for sound`, {
+      hint: 'Give its definition a `filter.audio`, or revert to a record before it',
+    });
+  });
+  const filters = (await Promise.all(drawn)).flat();
+  requireOf(await ffmpegBuild(workshop), { filters: filters.map(({ name }) => name) });
+  return filters;
+}
+
+/** Puts ffmpeg's filters in place of users' steps, and names a missing plugin or filter. */
+export async function withFilters(mixdown: Mixdown, shape: Shape, workshop: Workshop): Promise<Mixdown<Filter>> {
+  const materials = mixdown.materials.map(async (material) => {
+    if (material.kind !== 'filtered') return material;
+    const steps = await filtersOf(material.steps, shape, workshop);
+    return { ...material, steps, input: await withFilters(material.input, shape, workshop) };
+  });
+  return { ...mixdown, materials: await Promise.all(materials) };
+}
+
+/** Makes the materials of one render readable, as raw sound of one shape. What costs work is cached. */
+export class Stock {
+  readonly raw: Raw;
+  readonly #workshop: Workshop;
+  readonly #sources = new Map<string, Promise<Reader>>();
+
+  constructor(raw: Raw, workshop: Workshop) {
+    this.raw = raw;
+    this.#workshop = workshop;
+  }
+
+  source(source: SoundSource): Promise<Reader> {
+    const name = `${source.sha256} ${source.track}`;
+    const reader = this.#sources.get(name) ?? decode(source, this.raw, this.#workshop).then(readerOf);
+    this.#sources.set(name, reader);
+    return reader;
+  }
+
+  async mixdown({ materials, voices }: Mixdown<Filter>): Promise<Reader> {
+    const readers: Reader[] = [];
+    const queue = materials.entries();
+    const lane = async () => {
+      for (const [index, material] of queue) readers[index] = await this.#material(material);
+    };
+    await Promise.all(Array.from({ length: this.#workshop.pool.jobs }, lane));
+    return played(voices, readers, this.raw);
+  }
+
+  async #material(material: Material<Filter>): Promise<Reader> {
+    if (material.kind === 'source') return this.source(material.source);
+    const inputs = { version: VERSION, build: await fingerprintOf(this.#workshop), raw: this.raw, material };
+    const { path } = await this.#workshop.cache.obtain({ shelf: 'passages', extension: 'pcm', inputs }, (draft) =>
+      material.kind === 'stretched' ? this.#stretch(material, draft) : this.#filter(material, draft),
+    );
+    return (from, count) => readRaw(path, this.raw, from, count);
+  }
+
+  async #stretch(material: Made<'stretched'>, path: string): Promise<void> {
+    const blocks = stretched(await this.source(material.source), material, this.raw);
+    await writeFile(path, bytesOf(blocks, this.raw), { signal: this.#workshop.signal });
+  }
+
+  /** One process, however many cuts the material holds. */
+  async #filter({ steps, input, length }: Made<'filtered'>, path: string): Promise<void> {
+    const [raw, workshop] = [this.raw, this.#workshop];
+    const filters = [...steps, ...conformTo(raw), { name: 'atrim', options: { end_sample: length } }];
+    const job = {
+      inputs: [{ stream: bytesOf(blocksOf(await this.mixdown(input), 0, length), raw), options: rawInput(raw) }],
+      graph: await graphText([{ inputs: ['0:a'], filters }], workshop),
+      outputs: [{ path, options: ['-xerror', ...rawOutput(raw)] }],
+    };
+    await workshop.pool.run(() => runFfmpeg(job, workshop), { urgent: true });
+    const got = (await stat(path)).size / bytesPerSample(raw);
+    if (length - got <= SHORTFALL_SECONDS * raw.sampleRate) return;
+    const names = steps.map(({ name }) => name).join(', ');
+    throw new CutlogError('RENDER_FAILED', `The sound filters (${names}) gave ${got} samples instead of ${length}`, {
+      hint: 'A step must keep the length of its sound',
+    });
+  }
+}
