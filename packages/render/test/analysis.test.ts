@@ -39,6 +39,13 @@ test('two held pictures are two freezes, and a slow fade is none', () => {
   ]);
 });
 
+test('a keyframe does not end a freeze, but small steady motion does', () => {
+  const frames = (changes) =>
+    changes.map((greatestChange) => ({ mean: 100, brightest: 200, change: 0, greatestChange }));
+  expect(pairs(frozenIn(frames([...held(0, 8), 16, ...held(0, 8)]), 10))).toEqual([[0, 17]]);
+  expect(frozenIn(frames(held([16, 0], 10).flat()), 10)).toEqual([]);
+});
+
 test('an axis has round times at any scale', () => {
   expect(roundTimes({ start: 7, end: 200 }, 4)).toEqual([60, 120, 180]);
   expect(roundTimes({ start: 0, end: 1 }, 2)).toEqual([0, 0.5, 1]);

@@ -6,6 +6,8 @@ import type { FrameMeasure } from './thumbnails.js';
 const BLACK_LEVEL = 25;
 /** What an encoder adds to a picture that stands still. */
 const NOISE_LEVEL = 4;
+/** What a keyframe may add to it, once, by drawing it afresh. */
+const PULSE_LEVEL = 20;
 /** A slow fade moves too little from frame to frame, but its brightness drifts. */
 const DRIFT_LEVEL = 1.5;
 const FROZEN_SECONDS = 1;
@@ -13,6 +15,19 @@ const SCENE_CHANGE = 12;
 /** A cut changes this many times more than the motion around it. */
 const SCENE_CONTRAST = 2.5;
 const NEIGHBOURS = 3;
+
+/** The first frame has no change to measure, so it is nobody's neighbour. */
+function neighboursOf(frames: readonly FrameMeasure[], tick: number): FrameMeasure[] {
+  return [...frames.slice(Math.max(1, tick - NEIGHBOURS), tick), ...frames.slice(tick + 1, tick + 1 + NEIGHBOURS)];
+}
+
+function standsStill(frames: readonly FrameMeasure[], tick: number): boolean {
+  const change = frames[tick]?.greatestChange ?? 0;
+  if (change <= NOISE_LEVEL) return true;
+  return (
+    change <= PULSE_LEVEL && neighboursOf(frames, tick).every(({ greatestChange }) => greatestChange <= NOISE_LEVEL)
+  );
+}
 
 export function blackIn(frames: readonly FrameMeasure[]): Range[] {
   const runs = new Runs(1);
@@ -23,8 +38,8 @@ export function blackIn(frames: readonly FrameMeasure[]): Range[] {
 export function frozenIn(frames: readonly FrameMeasure[], fps: number): Range[] {
   const runs = new Runs(Math.max(2, Math.round(FROZEN_SECONDS * fps)));
   let held = Number.NaN;
-  for (const [tick, { mean, greatestChange }] of frames.entries()) {
-    if (greatestChange <= NOISE_LEVEL && Math.abs(mean - held) <= DRIFT_LEVEL) runs.add(tick);
+  for (const [tick, { mean }] of frames.entries()) {
+    if (standsStill(frames, tick) && Math.abs(mean - held) <= DRIFT_LEVEL) runs.add(tick);
     else {
       runs.startAt(tick);
       held = mean;
@@ -36,12 +51,10 @@ export function frozenIn(frames: readonly FrameMeasure[], fps: number): Range[] 
 function startsScene(frames: readonly FrameMeasure[], tick: number): boolean {
   const change = frames[tick]?.change ?? 0;
   if (change < SCENE_CHANGE) return false;
-  const around = [
-    ...frames.slice(Math.max(1, tick - NEIGHBOURS), tick),
-    ...frames.slice(tick + 1, tick + 1 + NEIGHBOURS),
-  ];
   // The second greatest, so that one other cut nearby does not hide this one, while motion on repeated frames does.
-  const [, motion = 0] = around.map((frame) => frame.change).sort((a, b) => b - a);
+  const [, motion = 0] = neighboursOf(frames, tick)
+    .map((frame) => frame.change)
+    .sort((a, b) => b - a);
   return change >= SCENE_CONTRAST * motion;
 }
 
