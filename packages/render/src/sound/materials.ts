@@ -3,6 +3,7 @@ import { CutlogError, quote, type Step } from '#core';
 import { ffmpegBuild, fingerprintOf, requireOf } from '../ffmpeg/build.js';
 import { graphText } from '../ffmpeg/graph.js';
 import { runFfmpeg } from '../ffmpeg/run.js';
+import { inLanes } from '../pool.js';
 import type { Filter } from '../steps/filter.js';
 import { filterFor } from '../steps/index.js';
 import type { Workshop } from '../workshop.js';
@@ -71,12 +72,7 @@ export class Stock {
   }
 
   async mixdown({ materials, voices }: Mixdown<Filter>): Promise<Reader> {
-    const readers: Reader[] = [];
-    const queue = materials.entries();
-    const lane = async () => {
-      for (const [index, material] of queue) readers[index] = await this.#material(material);
-    };
-    await Promise.all(Array.from({ length: this.#workshop.pool.jobs }, lane));
+    const readers = await inLanes(this.#workshop.pool.jobs, materials, (material) => this.#material(material));
     return played(voices, readers, this.raw);
   }
 

@@ -4,6 +4,7 @@ import { formatOf } from '../probe/tracks.js';
 import { unreadable } from '../probe/unreadable.js';
 import type { Probed, ProbeRequest } from '../renderer.js';
 import type { Workshop } from '../workshop.js';
+import { isCutOff } from './cut-off.js';
 import { type Decoded, decode, endOf } from './decode.js';
 import { describe, type SoundStream, soundStreams, trackOf } from './track.js';
 
@@ -80,7 +81,7 @@ export async function probeSound(contents: Contents, request: ProbeRequest, work
   checkLimit('duration', seconds, name);
 
   const warnings: string[] = [];
-  if (stated - seconds > MISSING_SECONDS || decoded.damaged) {
+  if (stated - seconds > MISSING_SECONDS || decoded.damaged || (await isCutOff(workshop.sourcePath(sha256), format))) {
     warnings.push(`${name} is cut off or damaged; the ${seconds.toFixed(2)} s that play were imported`);
   }
   const rate = Ratio.of(sampleRate);

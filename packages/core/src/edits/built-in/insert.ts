@@ -59,7 +59,9 @@ function blendOf({ transition }: Params, at: number, length: number, parent: Par
   const most = Math.min(...sides, Math.floor((length - 1) / sides.length));
   if (ticks > most) {
     // Rounded down, so that the length which is named is one that fits.
-    const longest = formatDuration(Math.floor(secondsOf(most, parent.rate) * 100) / 100);
+    const seconds = secondsOf(most, parent.rate);
+    const steps = seconds < 1 ? 100 : 10;
+    const longest = formatDuration(Math.floor(seconds * steps) / steps);
     throw new CutlogError(
       'OUT_OF_RANGE',
       `insert.transition.duration must be at most ${longest}, received ${duration}`,

@@ -1,0 +1,126 @@
+import type { Voice } from '../plan.js';
+import type { Score } from '../score.js';
+import type { SoundSource } from '../track.js';
+
+// A source is encoded once, and its packets are copied wherever it plays untouched. Only the seams are encoded afresh.
+
+/** Samples in a packet. Packet `k` is made of the samples from `(k - 1) * PACKET` to `(k + 1) * PACKET`. */
+export const PACKET = 1024;
+/** The packets that an encoder is given before and after those that are kept, so that it has settled. */
+export const LEAD_IN = 5;
+export const LEAD_OUT = 2;
+/** Two encoders agree on how their packets overlap only where both have seen the same sound for a while. */
+const MARGIN = 3;
+/** A source is encoded in cells of this many packets, on a grid in its own time. */
+const CELL = 2048;
+/** A cell of which less is heard is not worth encoding. */
+const LEAST_CELL_SHARE = 1 / 8;
+/** A shorter piece is encoded whole in about the time that it takes to start an encoder. */
+const LEAST_PACKETS = 900;
+/** An MP4 header counts samples in 32 bits. */
+const MOST_SAMPLES = 2 ** 31;
+
+export interface Packets {
+  first: number;
+  count: number;
+}
+
+export interface Cell extends Packets {
+  source: SoundSource;
+  gain: number;
+}
+
+/** Packets of the piece. With `copy`, they are those of a cell, from its `offset`th on. */
+export interface Span extends Packets {
+  copy?: { cell: Cell; offset: number };
+}
+
+export interface Splice {
+  /** The score as the spans play it. */
+  score: Score;
+  spans: Span[];
+}
+
+const packetsIn = (samples: number) => Math.ceil(samples / PACKET) + 1;
+
+/** Slips a voice's material by up to half a packet, 10.7 ms, so that its packets fall on the piece's. */
+function slipped(voice: Voice, available: number): Voice {
+  const from = voice.start + Math.round((voice.from - voice.start) / PACKET) * PACKET;
+  // What slips past an end of the source is left out, so that the fade falls on sound.
+  const early = Math.max(0, -from);
+  const late = Math.max(0, from + voice.length - Math.max(available, voice.from + voice.length));
+  return {
+    ...voice,
+    start: voice.start + early,
+    from: from + early,
+    length: voice.length - early - late,
+    enters: early > 0 ? 0 : voice.enters,
+    leaves: late > 0 ? 0 : voice.leaves,
+  };
+}
+
+function onGrid(score: Score): Score {
+  const { materials } = score.piece;
+  const voices = score.piece.voices.map((voice) => {
+    const material = materials[voice.material];
+    return material?.kind === 'source' ? slipped(voice, material.length) : voice;
+  });
+  const heard = voices.filter(({ length }) => length > 0).sort((left, right) => left.start - right.start);
+  return { ...score, piece: { materials, voices: heard } };
+}
+
+/** The spans in which one source plays alone at a steady level, from cells of which enough is heard. */
+function copies({ piece, fade, length, window }: Score): Span[] {
+  const cells = new Map<string, { cell: Cell; spans: Span[] }>();
+  for (const { material: index, start, from, gain, curves, ...voice } of piece.voices) {
+    const material = piece.materials[index];
+    if (material?.kind !== 'source' || curves.length > 0) continue;
+    const lead = (from - start) / PACKET;
+    const steadyEnd = Math.min(start + voice.length, length - fade.out, window.length, start - from + material.length);
+    const end = Math.floor(steadyEnd / PACKET) - MARGIN;
+    for (let first = Math.ceil(Math.max(start, fade.in) / PACKET) + 1 + MARGIN; first < end; ) {
+      const offset = (first + lead) % CELL;
+      const place = first + lead - offset;
+      const name = `${index} ${gain} ${place}`;
+      const cell = {
+        source: material.source,
+        gain,
+        first: place,
+        count: Math.min(CELL, packetsIn(material.length) - place),
+      };
+      const known = cells.get(name) ?? { cell, spans: [] };
+      const count = Math.min(end - first, CELL - offset);
+      known.spans.push({ first, count, copy: { cell: known.cell, offset } });
+      cells.set(name, known);
+      first += count;
+    }
+  }
+  const used = [...cells.values()].filter(({ cell, spans }) => countOf(spans) >= cell.count * LEAST_CELL_SHARE);
+  return used.flatMap(({ spans }) => spans).sort((left, right) => left.first - right.first);
+}
+
+const countOf = (spans: readonly Packets[], extra = 0) => spans.reduce((sum, { count }) => sum + count + extra, 0);
+
+function suitsSplicing({ besidePicture, encoding, piece, mixes, loudness, window }: Score): boolean {
+  const isAac = encoding.encoder === 'aac' && encoding.channels <= 2;
+  const isLong = packetsIn(window.length) >= LEAST_PACKETS && window.length < MOST_SAMPLES;
+  // Music and a loudness change every sample after a cut. Filtered sound runs on into its source, which must not slip.
+  const isPlain = mixes.length === 0 && !loudness && piece.materials.every(({ kind }) => kind !== 'filtered');
+  return besidePicture && isAac && isLong && isPlain && window.start === 0;
+}
+
+/** How to make a track from packets, or nothing if it is better encoded whole. It never depends on what is cached. */
+export function planSplice(exact: Score): Splice | undefined {
+  if (!suitsSplicing(exact)) return undefined;
+  const score = onGrid(exact);
+  const total = packetsIn(score.window.length);
+  const spans: Span[] = [];
+  let done = 0;
+  for (const span of [...copies(score), { first: total, count: 0 }]) {
+    if (span.first > done) spans.push({ first: done, count: span.first - done });
+    if (span.count > 0) spans.push(span);
+    done = span.first + span.count;
+  }
+  const seams = spans.filter(({ copy }) => !copy);
+  return countOf(seams, LEAD_IN + LEAD_OUT) <= total / 2 ? { score, spans } : undefined;
+}

@@ -1,0 +1,91 @@
+import { readFile } from 'node:fs/promises';
+import { CutlogError } from '#core';
+import { runFfmpeg } from '../../ffmpeg/run.js';
+import { inLanes } from '../../pool.js';
+import type { Workshop } from '../../workshop.js';
+import { amplify } from '../fade.js';
+import { performed } from '../finish.js';
+import { Stock } from '../materials.js';
+import { blocksOf, bytesOf, type Reader, rawInput, workingRaw } from '../pcm.js';
+import type { Score } from '../score.js';
+import { packetsOf } from './adts.js';
+import { writeTrack } from './mp4.js';
+import { type Cell, LEAD_IN, LEAD_OUT, PACKET, type Packets, type Splice } from './plan.js';
+
+const fedFor = ({ count }: Packets) => LEAD_IN + count + LEAD_OUT;
+
+/** Encodes stretches of a sound in one process, each with its lead-in and lead-out. */
+async function encodePackets(
+  read: Reader,
+  wanted: readonly Packets[],
+  path: string,
+  { encoding }: Score,
+  workshop: Workshop,
+) {
+  const raw = workingRaw(encoding);
+  function* blocks() {
+    for (const packets of wanted) yield* blocksOf(read, (packets.first - LEAD_IN) * PACKET, fedFor(packets) * PACKET);
+  }
+  const job = {
+    inputs: [{ stream: bytesOf(blocks(), raw), options: rawInput(raw) }],
+    outputs: [{ path, options: [...encoding.options, '-f', 'adts'] }],
+  };
+  await workshop.pool.run(() => runFfmpeg(job, workshop), { urgent: true });
+}
+
+/** The packets that `encodePackets` was asked for. */
+async function readPackets(path: string, wanted: readonly Packets[]): Promise<Buffer[][]> {
+  const all = packetsOf(await readFile(path));
+  let fed = 0;
+  const kept = wanted.map((packets) => {
+    fed += fedFor(packets);
+    return all.slice(fed - LEAD_OUT - packets.count, fed - LEAD_OUT);
+  });
+  // An encoder with another lead-in than one packet would put every seam in the wrong place.
+  if (all.length === fed + 1) return kept;
+  throw new CutlogError('RENDER_FAILED', `The AAC encoder gave ${all.length} packets instead of ${fed + 1}`, {
+    hint: 'Check the installation with `cutlog doctor`, or choose another `audioCodec` with `transcode`',
+  });
+}
+
+async function obtainCell(cell: Cell, score: Score, stock: Stock, workshop: Workshop): Promise<string> {
+  const { version, build, encoding } = score;
+  const recipe = { shelf: 'packets', extension: 'aac', inputs: { version, build, encoding, cell } };
+  const { path } = await workshop.cache.obtain(recipe, async (draft) => {
+    const source = await stock.source(cell.source);
+    const read: Reader = (offset, count) =>
+      cell.gain === 1
+        ? source(offset, count)
+        : amplify(source(offset, count), { ...encoding, offset }, () => cell.gain);
+    await encodePackets(read, [cell], draft, score, workshop);
+  });
+  return path;
+}
+
+/** Writes the track. All its seams share one process, and a cell costs one only if the cache lacks it. */
+export async function splice({ score, spans }: Splice, path: string, workshop: Workshop): Promise<void> {
+  const stock = new Stock(workingRaw(score.encoding), workshop);
+  const seams = spans.filter(({ copy }) => !copy);
+  const cells = [...new Set(spans.flatMap(({ copy }) => copy?.cell ?? []))];
+  const encodeSeams = async () => {
+    const scratch = workshop.cache.scratch('aac');
+    await encodePackets(await performed(score, stock, workshop.signal), seams, scratch, score, workshop);
+    return readPackets(scratch, seams);
+  };
+  const [fresh, paths] = await Promise.all([
+    encodeSeams(),
+    inLanes(workshop.pool.jobs, cells, (cell) => obtainCell(cell, score, stock, workshop)),
+  ]);
+
+  async function* inOrder() {
+    let held: { cell?: Cell; packets: Buffer[] } = { packets: [] };
+    for (const { copy, count } of spans) {
+      if (copy && copy.cell !== held.cell) {
+        const [packets = []] = await readPackets(paths[cells.indexOf(copy.cell)] as string, [copy.cell]);
+        held = { cell: copy.cell, packets };
+      }
+      yield copy ? held.packets.slice(copy.offset, copy.offset + count) : (fresh.shift() ?? []);
+    }
+  }
+  await writeTrack(path, score.encoding, score.window.length, inOrder());
+}
