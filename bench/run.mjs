@@ -6,8 +6,8 @@ import { CASES } from './cases/index.mjs';
 import { pieces } from './piece.mjs';
 import { judged, lineOf } from './report.mjs';
 
-const FULL = { seconds: [120, 600], edits: 100_000, height: Infinity };
-const QUICK = { seconds: [10], edits: 10_000, height: 360 };
+const FULL = { seconds: [120, 600], edits: 100_000, photos: 200, height: Infinity };
+const QUICK = { seconds: [10], edits: 10_000, photos: 20, height: 360 };
 
 const atLeast = (least) => (text) => {
   if (Number.isInteger(Number(text)) && Number(text) >= least) return Number(text);

@@ -7,6 +7,7 @@ import { manyCuts } from './many-cuts.mjs';
 import { memory } from './memory.mjs';
 import { noGrade } from './no-grade.mjs';
 import { oneMoreCut } from './one-more-cut.mjs';
+import { photos } from './photos.mjs';
 import { quality } from './quality.mjs';
 import { revert } from './revert.mjs';
 
@@ -22,6 +23,7 @@ export const CASES = [
   noGrade,
   fiveForks,
   quality,
+  photos,
   firstFrame,
   cliStart,
   logScale,

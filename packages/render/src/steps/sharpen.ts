@@ -5,20 +5,29 @@ import type { StepFilter } from './filter.js';
 import { LUMA } from './yuv.js';
 
 const ROWS_PER_TURN = 256;
-const [RED, GREEN, BLUE] = LUMA;
+/** Luma is kept in whole numbers of this many to a level, which is several times as fast as in fractions. */
+const FINE = 256;
+const RED = Math.round(LUMA[0] * FINE);
+const BLUE = Math.round(LUMA[2] * FINE);
+const GREEN = FINE - RED - BLUE;
+/** What the weights of nine opaque pixels add up to. */
+const FULL_WEIGHT = 16 * 255;
 
 /** One row's luma, and its sums across by 1, 2, 1: of opacity, and of luma as far as it is opaque. */
 interface Row {
-  luma: Float32Array;
-  weight: Float32Array;
-  light: Float32Array;
+  luma: Int32Array;
+  weight: Int32Array;
+  light: Int32Array;
 }
 
 function readRow({ data, width, channels }: Raster, y: number, { luma, weight, light }: Row): void {
-  let [weightBefore, lightBefore, weightHere, lightHere] = [0, 0, 0, 0];
+  let weightBefore = 0;
+  let lightBefore = 0;
+  let weightHere = 0;
+  let lightHere = 0;
   for (let x = 0, at = y * width * channels; x < width; x++, at += channels) {
     const value = RED * (data[at] ?? 0) + GREEN * (data[at + 1] ?? 0) + BLUE * (data[at + 2] ?? 0);
-    const opacity = channels === 4 ? (data[at + 3] ?? 0) / 255 : 1;
+    const opacity = channels === 4 ? (data[at + 3] ?? 0) : 255;
     luma[x] = value;
     if (x > 0) {
       weight[x - 1] = weightBefore + 2 * weightHere + opacity;
@@ -36,11 +45,11 @@ function readRow({ data, width, channels }: Raster, y: number, { luma, weight, l
 function sharpenRow(raster: Raster, y: number, [above, here, below]: [Row, Row, Row], amount: number): void {
   const { data, width, channels } = raster;
   const pixels = new Uint8ClampedArray(data.buffer, data.byteOffset + y * width * channels, width * channels);
+  const gain = amount / (FINE * FULL_WEIGHT);
   for (let x = 0, at = 0; x < width; x++, at += channels) {
     const weight = (above.weight[x] ?? 0) + 2 * (here.weight[x] ?? 0) + (below.weight[x] ?? 0);
     const light = (above.light[x] ?? 0) + 2 * (here.light[x] ?? 0) + (below.light[x] ?? 0);
-    const change = (((here.luma[x] ?? 0) * weight - light) * amount) / 16;
-    if (Math.abs(change) < 0.5) continue;
+    const change = Math.floor(((here.luma[x] ?? 0) * weight - light) * gain + 0.5) | 0;
     pixels[at] = (pixels[at] ?? 0) + change;
     pixels[at + 1] = (pixels[at + 1] ?? 0) + change;
     pixels[at + 2] = (pixels[at + 2] ?? 0) + change;
@@ -54,13 +63,14 @@ export const sharpen: StepFilter<BuiltInSteps['sharpen']> = {
   ],
   async image(image, { amount }) {
     const raster = await toRaster(image);
-    const plane = () => new Float32Array(raster.width);
+    const plane = () => new Int32Array(raster.width);
     const newRow = (): Row => ({ luma: plane(), weight: plane(), light: plane() });
     let [above, here, below] = [newRow(), newRow(), newRow()];
+    readRow(raster, 0, here);
     readRow(raster, 0, below);
     for (let y = 0; y < raster.height; y++) {
-      [above, here, below] = [here, below, y + 1 < raster.height ? above : newRow()];
-      if (y + 1 < raster.height) readRow(raster, y + 1, below);
+      [above, here, below] = [here, below, above];
+      readRow(raster, Math.min(y + 1, raster.height - 1), below);
       sharpenRow(raster, y, [above, here, below], amount);
       if ((y + 1) % ROWS_PER_TURN === 0) await setImmediate();
     }

@@ -22,6 +22,12 @@ function placed(stamp: Stamp | undefined, frame: Size, widen = (box: Box) => box
   return { x, y, picture: { ...stamp, canvas, box: within(area, stamp.box) } };
 }
 
+/**
+ * A transparent margin meets an odd position, so that the frame itself is never converted.
+ * It goes a sample further, because `overlay` misjudges the opacity of its last row and column of colour.
+ */
+const withMargin = (box: Box): Box => evenAround({ ...box, width: box.width + 2, height: box.height + 2 });
+
 /** sharp's `composite` takes the whole frame through floating point, which is slow and alters half-clear pixels. */
 function blend({ data: over, width, height }: Raster, frame: Raster, { x, y }: Placed): void {
   const { data, channels } = frame;
@@ -46,8 +52,7 @@ export function stamping<Args>(
 ): StepFilter<Args> {
   return {
     async video(args, context) {
-      // An odd position is met by a transparent margin, so that the frame itself is never converted.
-      const found = placed(await stampOf(args, context), context.size, evenAround);
+      const found = placed(await stampOf(args, context), context.size, withMargin);
       if (!found) return [];
       const { picture, x, y } = found;
       const file = { name: 'movie', options: { filename: { picture }, format_name: 'png_pipe' } };
