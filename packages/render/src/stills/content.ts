@@ -28,7 +28,7 @@ function plainRun({ data, channels }: Raster, threshold: number, start: number, 
 }
 
 /** Reads each row inward from its ends, so the content itself costs next to nothing. */
-function contentOf(raster: Raster, threshold: number): Box | null {
+export function contentOf(raster: Raster, threshold: number): Box | null {
   const { data, width, height, channels } = raster;
   const rowBytes = width * channels;
   const blank = Buffer.alloc(rowBytes, data.subarray(0, channels));
