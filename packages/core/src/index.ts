@@ -2,13 +2,13 @@ export { type Alignment, align, counterpart, type Link } from './diff/alignment.
 export { type Change, compare } from './diff/change.js';
 export { SILENCE } from './edits/built-in/cut-silence.js';
 export { BUILT_IN_EDITS } from './edits/built-in/index.js';
-export { checkUserEdit, EditCatalogue, type EditRequest, inBatch } from './edits/catalogue.js';
+export { checkUserEdit, checkUserType, EditCatalogue, type EditRequest, inBatch } from './edits/catalogue.js';
 export { defineEdit, type Edit } from './edits/define.js';
 export type { Parent } from './edits/parent.js';
 export { emptyBranch, resolveEdit, storedParams } from './edits/resolve.js';
 export type { Instruments, SilenceOptions, Surroundings } from './edits/surroundings.js';
 export { aborted, CutlogError, type ErrorCode, type Retry, throwIfAborted } from './errors.js';
-export { finished, softCaptionsOf, subtitlesOf } from './finish/finished.js';
+export { finished, screens, softCaptionsOf, subtitlesOf } from './finish/finished.js';
 export { type Finishes, type SoundFinish, soundFinishOf, unfinished } from './finish/settings.js';
 export { excerptOf, previewOf } from './finish/views.js';
 export { type CaptionFormat, writeCaptions } from './formats/captions.js';
@@ -43,10 +43,23 @@ export { invalid, parseParams } from './params/parse.js';
 export { essenceOf, filesIn, type NamedFile } from './params/request.js';
 export { box, file, range, ranges, ref, textFile, time } from './params/schemas.js';
 export { definitionOf, roleOf, type Schema, unwrap } from './params/walk.js';
-export { didYouMean, listed, plural, quote } from './text.js';
+export {
+  addSpending,
+  attemptKey,
+  isWayBack,
+  loopDetected,
+  overBudget,
+  type Spending,
+  spendingOf,
+} from './policy/budget.js';
+export { type Attempt, DEFAULTS, type Decision, decide, type Policy, policy, TIERS } from './policy/policy.js';
+export { scrubbed, withoutSecrets } from './policy/secrets.js';
+export { carry } from './replay/carry.js';
+export { didYouMean, listed, matchesGlob, plural, quote } from './text.js';
 export { formatDuration, formatTime, secondsOf } from './time/format.js';
 export type { Time } from './time/parse.js';
 export { Ratio } from './time/ratio.js';
+export { blame, type Contribution } from './timeline/blame.js';
 export {
   clipsOf,
   type Facts,
@@ -83,5 +96,3 @@ export type { Layer, Linear } from './timeline/timeline.js';
 export { type Applied, type Clip, lengthOf, type Placed, placed, type Timeline } from './timeline/timeline.js';
 export type { TimedText } from './words/anchor.js';
 export { wordsOf } from './words/spoken.js';
-export { carry } from './replay/carry.js';
-export { blame, type Contribution } from './timeline/blame.js';

@@ -51,3 +51,16 @@ export function didYouMean(given: string, names: Iterable<string>): string {
   const meant = nearestName(given, names);
   return meant === undefined ? '' : `; did you mean ${quote(meant)}?`;
 }
+
+/** As in git, `*` also matches a slash. Going back only to the last star keeps any pattern cheap. */
+export function matchesGlob(glob: string, text: string): boolean {
+  const [wanted, given] = [[...glob], [...text]];
+  let [place, star, resume] = [0, -1, 0];
+  for (let at = 0; at < given.length; ) {
+    if (wanted[place] === '*') [star, resume] = [++place, at];
+    else if (wanted[place] === '?' || wanted[place] === given[at]) [place, at] = [place + 1, at + 1];
+    else if (star < 0) return false;
+    else [place, at] = [star, ++resume];
+  }
+  return wanted.slice(place).every((sign) => sign === '*');
+}

@@ -2,7 +2,7 @@ import { instrumentsIn } from './analysis/instruments.js';
 import { analyzePicture } from './analysis/picture.js';
 import { analyzeSound } from './analysis/sound.js';
 import type { Entry } from './cache/cache.js';
-import { collect, damaged } from './cache/upkeep.js';
+import { collect, damaged, purge } from './cache/upkeep.js';
 import { ffmpegBuild } from './ffmpeg/build.js';
 import { pictureAt } from './picture-at.js';
 import { probe } from './probe/probe.js';
@@ -40,6 +40,7 @@ export function createRenderer(options: RendererOptions): Renderer {
     tools: async ({ kind }) =>
       kind === 'image' ? stillTools() : { ffmpeg: (await inWorkshop(undefined, ffmpegBuild)).version },
     damaged: () => damaged(options.cacheDir),
+    purge: async (sha256) => purge(options.cacheDir, sha256),
     collect: async (maxBytes = options.cacheMaxBytes) => collect(options.cacheDir, maxBytes),
   };
 }

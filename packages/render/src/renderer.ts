@@ -25,6 +25,8 @@ export interface Progress {
 
 export interface RenderOptions {
   format?: Format;
+  /** Only these ticks of the finished piece. */
+  range?: Range;
   onProgress?: (progress: Progress) => void;
   signal?: AbortSignal;
 }
@@ -75,6 +77,8 @@ export interface Renderer {
   tools(timeline: Timeline): Promise<Record<string, string>>;
   /** The paths of cached files whose content is not what was stored. */
   damaged(): Promise<string[]>;
+  /** Removes all that was cached from a source, and gives the bytes freed. */
+  purge(sha256: string): Promise<number>;
   /** Shrinks the cache to `maxBytes`, as far as files in use allow, and gives the bytes freed. */
   collect(maxBytes?: number): Promise<number>;
 }

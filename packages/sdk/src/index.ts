@@ -18,7 +18,6 @@ export { causeOf, explain, projectExists } from '#store';
 export type { Named, Verdict } from './api/results.js';
 export type { Call } from './calls/define.js';
 export { allCalls, CALLS } from './calls/index.js';
-export { projectHandle } from './handles.js';
 export { expand, invokeEach, isGlob, type JobOutcome, type Spread, takesName } from './many.js';
 export { decodeText, doctor } from './on-demand.js';
 export * from './public.js';

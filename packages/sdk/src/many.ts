@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve } from 'node:path';
-import { CutlogError, invalid, listed, quote } from '#core';
+import { CutlogError, invalid, listed, matchesGlob, quote } from '#core';
 import { explain } from '#store';
 import type { Call } from './calls/define.js';
 import type { Session } from './session.js';
@@ -40,19 +40,6 @@ export const isGlob = (text: string) => /[*?]/.test(text);
 export const takesName = (value: unknown): value is string => typeof value === 'string' && value.includes(NAME);
 const fill = (pattern: string, name: string) => pattern.split(NAME).join(name);
 
-/** As in git, `*` also matches a slash. Going back only to the last star keeps any pattern cheap. */
-function matches(glob: string, text: string): boolean {
-  const [wanted, given] = [[...glob], [...text]];
-  let [place, star, resume] = [0, -1, 0];
-  for (let at = 0; at < given.length; ) {
-    if (wanted[place] === '*') [star, resume] = [++place, at];
-    else if (wanted[place] === '?' || wanted[place] === given[at]) [place, at] = [place + 1, at + 1];
-    else if (star < 0) return false;
-    else [place, at] = [star, ++resume];
-  }
-  return wanted.slice(place).every((sign) => sign === '*');
-}
-
 /** A file's name without its extension, with a dash for whatever a branch's name cannot hold. */
 function nameOfFile(path: string): string {
   const words = parse(path)
@@ -72,7 +59,7 @@ function nameOfBranch(pattern: string, branch: string): string {
 function filesAt(path: string): string[] {
   const [folder, glob] = [dirname(path), basename(path)];
   if (!isGlob(glob) || existsSync(path) || !existsSync(folder)) return [path];
-  const names = readdirSync(folder).filter((name) => !name.startsWith('.') && matches(glob, name));
+  const names = readdirSync(folder).filter((name) => !name.startsWith('.') && matchesGlob(glob, name));
   return names.length > 0 ? names.sort().map((name) => join(folder, name)) : [path];
 }
 
@@ -116,7 +103,7 @@ function jobOn(branch: string, { branch: pattern, params, branchParam }: Spread)
 }
 
 function jobsOfBranches(call: Call, spread: Spread, branches: readonly string[]): Job[] {
-  const jobs = branches.filter((branch) => matches(spread.branch, branch)).map((branch) => jobOn(branch, spread));
+  const jobs = branches.filter((branch) => matchesGlob(spread.branch, branch)).map((branch) => jobOn(branch, spread));
   if (jobs.length === 0) {
     throw new CutlogError('UNKNOWN_REF', `No branch matches ${quote(spread.branch)}`, {
       hint: '`branches` lists them',

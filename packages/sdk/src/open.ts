@@ -1,5 +1,4 @@
 import type { Project } from './api/project.js';
-import { projectHandle } from './handles.js';
 import type { ProjectOptions } from './options.js';
 import { Session } from './session.js';
 
@@ -10,5 +9,5 @@ import { Session } from './session.js';
  * const project = await openProject('talk.cutlog', { actor: 'editing-agent' });
  */
 export async function openProject(path: string, options?: ProjectOptions): Promise<Project> {
-  return projectHandle(await Session.open(path, options));
+  return (await Session.open(path, options)).project;
 }

@@ -2,6 +2,8 @@ import { availableParallelism } from 'node:os';
 import { z } from 'zod';
 import { isObject, parseParams, type Why, why } from '#core';
 import type { Progress } from '#render';
+import type { UserAction } from './api/actions.js';
+import type { Hooks } from './api/hooks.js';
 import type { UserEdit } from './plugins.js';
 
 export interface ProjectOptions {
@@ -17,6 +19,10 @@ export interface ProjectOptions {
   retentionDays?: number;
   /** Your own edits, from `defineEdit`. */
   edits?: readonly UserEdit[];
+  /** Your own actions, from `defineAction`. */
+  actions?: readonly UserAction[];
+  /** They see every write made through this handle. */
+  hooks?: Hooks;
 }
 
 /** The last argument of every write. */
@@ -53,6 +59,10 @@ const projectOptions = z.object({
     .default(10 * 2 ** 30),
   retentionDays: z.number().min(0).default(30),
   edits: z.array(z.custom<UserEdit>()).default([]),
+  actions: z.array(z.custom<UserAction>()).default([]),
+  hooks: z
+    .object({ before: callback<Hooks['before']>().optional(), after: callback<Hooks['after']>().optional() })
+    .default({}),
 });
 
 export type Settings = z.output<typeof projectOptions>;

@@ -11,13 +11,18 @@ export type {
   Op,
   Parent,
   PointerRecord,
+  Policy,
   Span,
   Time,
   Why,
 } from '#core';
 export { box, CutlogError, file, range, time } from '#core';
 export type { Progress } from '#render';
+export { defineAction } from './actions/user.js';
+export type { ActionContext, UserAction } from './api/actions.js';
 export type { Branch, EditInput, EditParams } from './api/branch.js';
+export type { Check } from './api/checks.js';
+export type { Hooks } from './api/hooks.js';
 export type { Project } from './api/project.js';
 export type { Analysis, Applied, Diff, Render, Written } from './api/results.js';
 export { openProject } from './open.js';

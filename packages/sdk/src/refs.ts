@@ -1,5 +1,5 @@
 import { CutlogError, didYouMean, type EditRecord, type LogRecord, plural, quote, splitRef, stateOf } from '#core';
-import type { Store } from '#store';
+import { SHA256, type Store } from '#store';
 
 const SHORTEST_PREFIX = 4;
 
@@ -51,7 +51,7 @@ export class Refs {
     const { log, views } = this.#store;
     if (base === 'source' && within !== undefined) return log.get(views.edit(within).root);
     const name = views.name(base);
-    const record = log.find(base) ?? (name ? log.get(name.head) : this.withId(base));
+    const record = log.find(base) ?? (name ? log.get(name.head) : (this.withId(base) ?? this.#madeInto(base)));
     if (record) return record;
     const names = views.names().map((known) => known.name);
     throw unknownRef(
@@ -60,6 +60,15 @@ export class Refs {
       names.length > 0
         ? `\`branches\` and \`log\` list them; a prefix of an id needs ${SHORTEST_PREFIX} characters`
         : 'The project is empty: start with `import`',
+    );
+  }
+
+  /** The hash of a file that was exported or uploaded stands for that action. */
+  #madeInto(sha256: string): LogRecord | undefined {
+    const { log, views } = this.#store;
+    const records = SHA256.test(sha256) ? views.recordIds({ sha256, newestFirst: true }).map((id) => log.get(id)) : [];
+    return records.find(
+      (record) => record.kind === 'action' && record.effect.sha256 === sha256 && record.parent !== null,
     );
   }
 

@@ -1,10 +1,20 @@
 import { CutlogError, EditCatalogue, invalid, parseParams, quote, refName, type Timeline, throwIfAborted } from '#core';
 import type { Renderer } from '#render';
 import { explain, Store } from '#store';
+import { ActionCatalogue } from './actions/catalogue.js';
+import { isPurged, purged } from './actions/purge.js';
 import { settleInterrupted } from './actions/recovery.js';
-import type { Call } from './calls/define.js';
+import type { Project } from './api/project.js';
+import type { Call, CallContext } from './calls/define.js';
+import { tellHook } from './gate/hooks.js';
+import { Mistakes } from './gate/repeats.js';
+import { haltOf } from './gate/standing.js';
+import { traced } from './gate/trace.js';
+import { HaltWatch } from './gate/watch.js';
+import { projectHandle } from './handles.js';
 import { readCallOptions, readSettings, type Settings } from './options.js';
 import { Refs } from './refs.js';
+import { Turns } from './turns.js';
 
 export interface Invocation {
   params?: unknown;
@@ -16,8 +26,13 @@ export interface Invocation {
 /** An open project. Every call, whoever makes it, goes through `invoke`. */
 export class Session {
   readonly refs: Refs;
+  readonly haltWatch: HaltWatch;
+  /** Its public face. */
+  readonly project: Project;
   readonly #running = new Set<Promise<unknown>>();
-  readonly #turns = new Map<string, Promise<unknown>>();
+  /** Writes to one branch land in the order in which they were made, awaited or not. */
+  readonly #turns = new Turns();
+  readonly #mistakes = new Mistakes();
   #renderer: Promise<Renderer> | undefined;
   #closing: Promise<void> | undefined;
 
@@ -25,19 +40,22 @@ export class Session {
     readonly store: Store,
     readonly settings: Settings,
     readonly edits: EditCatalogue,
+    readonly actions: ActionCatalogue,
   ) {
     this.refs = new Refs(store);
+    this.haltWatch = new HaltWatch(store);
+    this.project = projectHandle(this);
   }
 
   static async open(path: string, options?: unknown): Promise<Session> {
     if (typeof path !== 'string' || path === '') throw invalid('openProject.path', 'the path of a folder', path);
     const settings = readSettings(options);
-    const edits = new EditCatalogue(settings.edits);
+    const [edits, actions] = [new EditCatalogue(settings.edits), new ActionCatalogue(settings.actions)];
     const store = await Store.open(path).catch((error) => {
       throw explain(error, `open the project ${quote(path)}`);
     });
-    const session = new Session(store, settings, edits);
-    await settleInterrupted(session);
+    const session = new Session(store, settings, edits, actions);
+    await settleInterrupted({ session, branch: '', options: {}, written: [] });
     return session;
   }
 
@@ -63,13 +81,13 @@ export class Session {
   async rendererWithCache(cacheDir: string): Promise<Renderer> {
     const { createRenderer } = await import('#render');
     const { jobs, cacheMaxBytes, edits } = this.settings;
-    return createRenderer({
-      cacheDir,
-      cacheMaxBytes,
-      jobs,
-      sourcePath: (sha256) => this.store.sources.path(sha256),
-      filters: new Map(edits.flatMap(({ type, filter }) => (filter ? [[type, filter]] : []))),
-    });
+    const filters = new Map(edits.flatMap(({ type, filter }) => (filter ? [[type, filter]] : [])));
+    return createRenderer({ cacheDir, cacheMaxBytes, jobs, sourcePath: this.#sourcePath, filters });
+  }
+
+  refuseIfClosed(): void {
+    if (!this.#closing) return;
+    throw new CutlogError('PROJECT_CLOSED', 'The project has been closed', { hint: 'Open it again' });
   }
 
   /** Lets the calls that are under way finish first. */
@@ -78,25 +96,41 @@ export class Session {
     return this.#closing;
   }
 
+  readonly #sourcePath = (sha256: string): string => {
+    try {
+      return this.store.sources.path(sha256);
+    } catch (error) {
+      throw isPurged(this.store, sha256) ? purged(sha256) : error;
+    }
+  };
+
   async #run<Result>(call: Call<Result>, invocation: Invocation): Promise<Result> {
-    if (this.#closing)
-      throw new CutlogError('PROJECT_CLOSED', 'The project has been closed', { hint: 'Open it again' });
+    this.refuseIfClosed();
     const branch = call.scope === 'branch' ? parseParams(refName, invocation.branch ?? '', 'branch') : '';
-    const { actor, run } = this.settings;
+    const { actor, run, hooks } = this.settings;
     const options = { actor, run, ...readCallOptions(invocation.options, call.writes ?? false) };
-    const params = parseParams(call.params, invocation.params, call.name);
-    const work = async () => {
-      throwIfAborted(options.signal);
-      return call.run(params, { session: this, branch, options });
-    };
-    return call.scope === 'branch' ? this.#inTurn(branch, work) : work();
+    const context: CallContext = { session: this, branch, options, written: [] };
+    try {
+      const params = parseParams(call.params, invocation.params, call.name);
+      const work = () => this.#watched(call, params, context);
+      return await (call.scope === 'branch' && call.writes ? this.#turns.take(branch, work) : work());
+    } catch (error) {
+      const counts = error instanceof CutlogError && call.writes && !call.unstoppable && !options.dryRun;
+      throw counts && options.run ? this.#mistakes.noted(this.store, [options.run, branch], error) : error;
+    } finally {
+      await tellHook(hooks, context.written);
+    }
   }
 
-  /** Calls on one branch land in the order in which they were made, awaited or not. */
-  #inTurn<Result>(branch: string, work: () => Promise<Result>): Promise<Result> {
-    const result = (this.#turns.get(branch) ?? Promise.resolve()).then(work);
-    const turn = result.catch(() => {}).finally(() => this.#turns.get(branch) === turn && this.#turns.delete(branch));
-    this.#turns.set(branch, turn);
-    return result;
+  async #watched<Result>(call: Call<Result>, params: Record<string, unknown>, context: CallContext): Promise<Result> {
+    throwIfAborted(context.options.signal);
+    const options = { ...context.options, why: call.writes ? await traced(context.options.why) : undefined };
+    if (call.unstoppable || !(call.writes || call.renders)) return call.run(params, { ...context, options });
+    // A write meets the halt at the gate, which logs it and lets a replay by.
+    const halt = call.renders && haltOf(this.store);
+    if (halt) throw halt;
+    return this.haltWatch.over(options.signal, async (signal) =>
+      call.run(params, { ...context, options: { ...options, signal } }),
+    );
   }
 }

@@ -1,4 +1,4 @@
-import { statSync, utimesSync } from 'node:fs';
+import { existsSync, statSync, utimesSync } from 'node:fs';
 import { chmod, link, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { nanoid } from 'nanoid';
@@ -75,6 +75,10 @@ export class Blobs {
     return { sha256, keep: () => this.#keep(copy, sha256), release };
   }
 
+  has(sha256: string): boolean {
+    return existsSync(join(this.#folder, sha256));
+  }
+
   async hashes(): Promise<string[]> {
     return (await readdir(this.#folder).catch(() => [])).filter((name) => SHA256.test(name));
   }
@@ -133,7 +137,7 @@ export async function sweepStaging(staging: string): Promise<number> {
   for (const name of await readdir(staging).catch(() => [])) {
     const found = await stat(join(staging, name)).catch(() => undefined);
     if (!found || !name.endsWith('.staged') || Date.now() - found.ctimeMs < ABANDONED_AFTER_MS) continue;
-    await rm(join(staging, name), { force: true });
+    await rm(join(staging, name), { force: true, recursive: true });
     freed += found.size;
   }
   return freed;

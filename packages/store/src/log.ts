@@ -34,6 +34,8 @@ function trusted(row: Row): LogRecord {
 
 /** The records, in order and chained by hash. Everything else in a project can be rebuilt from them. */
 export class Log {
+  /** Records on trial, which can be read by their ids in this process but are not in the log. */
+  readonly supposed = new Map<string, LogRecord>();
   readonly #database: Database;
 
   constructor(database: Database) {
@@ -55,7 +57,7 @@ export class Log {
 
   find(id: string): LogRecord | undefined {
     const row = this.#database.get<Row>(`${ROWS} WHERE id = ?`, id);
-    return row && trusted(row);
+    return row ? trusted(row) : this.supposed.get(id);
   }
 
   /** A record that the log or a projection names. */

@@ -1,19 +1,21 @@
 import {
   type ActionRecord,
+  addSpending,
+  attemptKey,
   type EditRecord,
   evolve,
   hashesIn,
   type LogRecord,
   movesBranch,
   SNAPSHOT_VERSION,
-  startsAnew,
+  spendingOf,
   stateOf,
 } from '#core';
 import type { Database } from './database.js';
 import { Views } from './views.js';
 
 /** Raise the first number when a table changes: projections of another version are rebuilt on opening. */
-const VERSION = `1.${SNAPSHOT_VERSION}`;
+const VERSION = `2.${SNAPSHOT_VERSION}`;
 
 /** Each is a function of the log alone, so `verify` can build it again and compare. */
 export const TABLES = {
@@ -23,7 +25,10 @@ export const TABLES = {
   names: 'name TEXT PRIMARY KEY, kind, head, last',
   keys: 'actor, branch, root, key, write, PRIMARY KEY (actor, branch, root, key)',
   hashes: 'sha256, seq, kind, PRIMARY KEY (sha256, seq)',
-  actions: 'id TEXT PRIMARY KEY, seq, type, tier, status, target, sha256, subject, latest',
+  actions: 'id TEXT PRIMARY KEY, seq, type, tier, status, target, sha256, subject, intent, saga, first, latest',
+  topics: 'topic TEXT PRIMARY KEY, id',
+  spending: 'run TEXT PRIMARY KEY, writes, tokens, cost',
+  attempts: 'run, attempt, count, PRIMARY KEY (run, attempt)',
   projected: 'version TEXT PRIMARY KEY, seq',
 };
 
@@ -32,6 +37,7 @@ const INDEXES = `
   CREATE INDEX states_by_previous ON states (previous, branch);
   CREATE INDEX actions_by_target ON actions (target);
   CREATE INDEX actions_by_subject ON actions (subject);
+  CREATE INDEX actions_by_saga ON actions (saga);
   CREATE INDEX actions_by_status ON actions (status);
 `;
 
@@ -70,6 +76,8 @@ export class Projector {
     if (record.kind === 'action') this.#action(record);
     if (record.kind === 'pointer' && type === 'label')
       this.#put('names', record.params.name, 'label', record.effect.to, id);
+    if (record.kind === 'note' && record.effect.topic) this.#put('topics', record.effect.topic, id);
+    if (run !== undefined) this.#tally(record, run);
     if (movesBranch(record)) {
       const state = evolve(this.#views.branch(record.branch), record, (undone) => this.#views.stateBefore(undone));
       this.#put('states', id, state.branch, state.head, state.previous, state.undo, state.redo);
@@ -80,20 +88,35 @@ export class Projector {
   }
 
   #edit(record: EditRecord): void {
-    const parent = record.parent === null || startsAnew(record) ? undefined : this.#views.edit(record.parent);
-    this.#put('edits', record.id, record.parent, parent?.root ?? record.id, parent ? parent.depth + 1 : 0);
+    const { id, parent, root, depth } = this.#views.nodeFor(record);
+    this.#put('edits', id, parent, root, depth);
   }
 
-  #action({ id, seq, type, parent, effect }: ActionRecord): void {
-    const { action, tier, status, target, sha256 } = effect;
+  #action({ id, seq, type, parent, request, effect }: ActionRecord): void {
+    const { action, tier, status, target, sha256, saga } = effect;
     this.#database.run(
-      'INSERT INTO actions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET status = excluded.status, latest = excluded.latest',
-      ...[action, seq, type, tier, status, target, sha256, parent, id],
+      `INSERT INTO actions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET status = excluded.status, saga = excluded.saga, latest = excluded.latest`,
+      ...[action, seq, type, tier, status, target, sha256, parent, request ?? null, saga ?? null, id, id],
     );
   }
 
+  /** Runs before the branch moves, to see the state that the request was made from. */
+  #tally(record: LogRecord, run: string): void {
+    const count = (attempt: string) => this.#put('attempts', run, attempt, this.#views.attempts(run, attempt) + 1);
+    const { request = '', branch } = record;
+    if (record.kind === 'note' && record.type === 'refusal') count(request);
+    const spending = spendingOf(record);
+    if (!spending) return;
+    const { writes, tokens, cost } = addSpending(this.#views.spending(run), spending);
+    this.#put('spending', run, writes, tokens, cost);
+    const isOnBranch = record.kind !== 'action' && branch !== null;
+    count(attemptKey(request, isOnBranch ? (this.#views.branch(branch)?.head ?? null) : record.parent));
+  }
+
   #key(record: LogRecord): void {
-    if (record.key === undefined || record.id !== record.write || record.kind === 'action') return;
+    if (record.key === undefined || record.id !== record.write || record.kind === 'action' || record.kind === 'note')
+      return;
     // A move may cross from one import to another, and a retry may come from either side.
     const edits = record.kind === 'pointer' ? [record.effect.to, record.effect.from] : [stateOf(record)];
     for (const edit of edits.filter((id) => id !== null)) {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
-import type { LogRecord, Unsealed } from '#core';
+import type { EditRecord, LogRecord, Unsealed } from '#core';
 import { auditLog } from './audit.js';
 import { Blobs } from './blobs.js';
 import { type Database, openLog } from './database.js';
@@ -84,6 +84,19 @@ export class Store {
       if (last) this.timelines.snapshotIfDue(last.id, edits.length);
       return records;
     });
+  }
+
+  /** Runs the work as if the edits were in the log, on no branch, so that it can look at them by their ids. */
+  async supposing<Result>(edits: readonly EditRecord[], work: () => Promise<Result>): Promise<Result> {
+    for (const edit of edits) {
+      this.log.supposed.set(edit.id, edit);
+      this.views.supposed.set(edit.id, this.views.nodeFor(edit));
+    }
+    try {
+      return await work();
+    } finally {
+      for (const { id } of edits) for (const trial of [this.log, this.views]) trial.supposed.delete(id);
+    }
   }
 
   audit(): Problem[] {

@@ -1,4 +1,4 @@
-import type { Action, BranchState, Status } from '#core';
+import { type Action, type BranchState, type EditRecord, type Spending, type Status, startsAnew } from '#core';
 import type { Database } from './database.js';
 import { corrupt } from './errors.js';
 
@@ -21,7 +21,11 @@ export interface Name {
 export interface ActionState extends Action {
   /** The edit that it was made from. */
   subject: string | null;
-  /** The record of its latest step. */
+  /** Equal for two actions that are the same. */
+  intent: string | null;
+  saga: string | null;
+  /** The records of its first step, which holds its params, and of its latest. */
+  first: string;
   latest: string;
 }
 
@@ -55,10 +59,12 @@ const CONDITIONS = {
   afterSeq: 'seq > ?',
 };
 
-const ACTIONS = 'SELECT id, type, tier, status, target, sha256, subject, latest FROM actions';
+const ACTIONS = 'SELECT id, type, tier, status, target, sha256, subject, intent, saga, first, latest FROM actions';
 
 /** The questions that the projections answer. None of those on the way of a write reads more than it needs. */
 export class Views {
+  /** Edits on trial, which are not in the log. */
+  readonly supposed = new Map<string, EditNode>();
   readonly #database: Database;
 
   constructor(database: Database) {
@@ -95,13 +101,22 @@ export class Views {
   }
 
   edit(id: string): EditNode {
-    const node = this.#database.get<EditNode>('SELECT * FROM edits WHERE id = ?', id);
+    const node = this.supposed.get(id) ?? this.#database.get<EditNode>('SELECT * FROM edits WHERE id = ?', id);
     if (node) return node;
     throw corrupt(`Edit ${id} is missing from the index of the log`, 'Run `cutlog verify --repair`');
   }
 
+  /** The place that a new edit takes. */
+  nodeFor(record: EditRecord): EditNode {
+    const { id, parent } = record;
+    const above = parent === null || startsAnew(record) ? undefined : this.edit(parent);
+    return { id, parent, root: above?.root ?? id, depth: above ? above.depth + 1 : 0 };
+  }
+
   /** The edits in force at one, from its import or from a depth on. */
   chain(id: string, fromDepth = 0): string[] {
+    const trial = this.supposed.get(id);
+    if (trial) return [...(trial.depth > 0 && trial.parent ? this.chain(trial.parent, fromDepth) : []), id];
     const sql = `WITH RECURSIVE chain AS (
       SELECT * FROM edits WHERE id = ? AND depth >= ?
       UNION ALL SELECT edits.* FROM edits JOIN chain ON edits.id = chain.parent WHERE chain.depth > ?
@@ -159,10 +174,26 @@ export class Views {
   }
 
   /** Oldest first. */
-  actions(where?: { target: string } | { status: Status } | { subject: string }): ActionState[] {
+  actions(where?: { target: string } | { status: Status } | { subject: string } | { saga: string }): ActionState[] {
     const [column, value] = Object.entries(where ?? {})[0] ?? [];
     if (column === undefined) return this.#database.all(`${ACTIONS} ORDER BY seq`);
     return this.#database.all(`${ACTIONS} WHERE ${column} = ? ORDER BY seq`, value);
+  }
+
+  /** The latest note on a topic. */
+  noteOn(topic: string): string | undefined {
+    return this.#ids('SELECT id FROM topics WHERE topic = ?', topic)[0];
+  }
+
+  spending(run: string): Spending {
+    const spent = this.#database.get<Spending>('SELECT writes, tokens, cost FROM spending WHERE run = ?', run);
+    return spent ?? { writes: 0, tokens: 0, cost: 0 };
+  }
+
+  /** How often a run has made one request from one state, or met one refusal. */
+  attempts(run: string, attempt: string): number {
+    const sql = 'SELECT count FROM attempts WHERE run = ? AND attempt = ?';
+    return this.#database.get<{ count: number }>(sql, run, attempt)?.count ?? 0;
   }
 
   #ids(sql: string, ...values: unknown[]): string[] {

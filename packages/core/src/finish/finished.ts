@@ -15,7 +15,7 @@ import { fadesOf, finishesNamed } from './settings.js';
 export const CAPTION = { caption: true };
 
 /** The ticks in which the text on screen stays the same. Captions that overlap are stacked. */
-function screens(captions: readonly (Range & { text: string })[]): (Range & { text: string })[] {
+export function screens(captions: readonly (Range & { text: string })[]): (Range & { text: string })[] {
   const edges = [...new Set(captions.flatMap(({ start, end }) => [start, end]))].sort((a, b) => a - b);
   let [showing, next] = [captions.slice(0, 0), 0];
   return edges.slice(0, -1).flatMap((start, index) => {
@@ -73,7 +73,8 @@ const known = new WeakMap<Timeline, Timeline>();
  */
 export function finished(timeline: Timeline): Timeline {
   const { canvas, finish } = timeline;
-  if (!canvas || !finish.some(({ name }) => name === 'fade' || name === 'captions')) return timeline;
+  if (!canvas || timeline.isFinished || !finish.some(({ name }) => name === 'fade' || name === 'captions'))
+    return timeline;
   const remembered = known.get(timeline);
   if (remembered) return remembered;
 
@@ -83,8 +84,12 @@ export function finished(timeline: Timeline): Timeline {
   const { length } = Reel.of(timeline.clips);
   const risen = fade(timeline.clips, { start: 0, end: fades.in }, 'in', setBy('in'));
   const faded = fade(risen, { start: length - fades.out, end: length }, 'out', setBy('out'));
-  const result = { ...timeline, clips: burnCaptions({ ...timeline, clips: faded }, canvas) };
-  known.set(timeline, result).set(result, result);
+  const result: Timeline = {
+    ...timeline,
+    isFinished: true,
+    clips: burnCaptions({ ...timeline, clips: faded }, canvas),
+  };
+  known.set(timeline, result);
   return result;
 }
 

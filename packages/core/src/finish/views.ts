@@ -8,9 +8,9 @@ const PREVIEW_SIDE = 640;
 
 /** The finished picture of one range. Its sound is cut from that of the whole piece, by whoever renders it. */
 export function excerptOf(timeline: Timeline, range: Range): Timeline {
-  const reel = Reel.of(finished(timeline).clips);
-  const finish = timeline.finish.filter(({ name }) => name !== 'fade' && name !== 'captions');
-  return { ...timeline, clips: reel.within(reel.spanOf(range)), finish };
+  const whole = finished(timeline);
+  const reel = Reel.of(whole.clips);
+  return { ...whole, clips: reel.within(reel.spanOf(range)) };
 }
 
 /** The finished piece, small and quickly encoded, for a look. */

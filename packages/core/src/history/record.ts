@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Change } from '../diff/change.js';
-import type { JsonObject } from '../json.js';
+import type { ErrorCode } from '../errors.js';
+import type { Json, JsonObject } from '../json.js';
 import type { Op } from '../timeline/ops.js';
 
 export const why = z.object({
@@ -43,6 +44,9 @@ export interface PointerEffect extends Change {
   abandoned: string[];
   /** The actions made from abandoned edits, which the move did not undo. */
   standing: string[];
+  /** For `drop`, `amend` and `pick`: the new id of each edit that was replayed. */
+  copies?: Record<string, string>;
+  warnings?: string[];
 }
 
 export type Tier = 'read-only' | 'reversible' | 'compensable' | 'irreversible';
@@ -64,6 +68,7 @@ export interface ActionEffect extends Omit<Action, 'id' | 'type'> {
   /** The id of the action of which this record is one step. */
   action: string;
   bytes?: number;
+  format?: string;
   /** The file that was replaced, which the project keeps. */
   displaced: { sha256: string; bytes: number; mode: number } | null;
   /** The versions of the tools that made the content. */
@@ -72,10 +77,27 @@ export interface ActionEffect extends Omit<Action, 'id' | 'type'> {
   stats?: { framesEncoded: number; framesCopied: number; framesReused: number };
   warnings?: string[];
   error?: { code: string; message: string };
+  /** What it counts against a run's budget. */
+  cost?: number;
+  /** Why it waits for a person. */
+  reason?: string;
+  /** The person who approved, denied or settled it. */
+  by?: string;
+  /** What the other side answered, or a user's action returned. */
+  result?: Json;
+  /** The saga and the step of it that made the action, as `ID:INDEX`. */
+  saga?: string;
 }
 
 export interface NoteEffect {
   summary: string;
+  /** Of the notes on one topic, the latest holds: `policy`, `halt`, or one saga. */
+  topic?: string;
+  /** For a saga: the id of its first note, and how far it has come. */
+  saga?: string;
+  status?: 'started' | 'done' | 'compensating' | 'compensated' | 'escalated';
+  /** Why a write was refused, or a saga failed. */
+  error?: { code: ErrorCode; message: string; details?: JsonObject };
 }
 
 interface RecordOf<Kind, Effect> {

@@ -21,8 +21,7 @@ export class TimeReader {
 
   /** One range, by its two ends. */
   range({ start, end }: TimeRange, field: string): Range {
-    const read = this.ruler.range({ start, end }, field);
-    if (read.start === read.end) throw this.ruler.outOfRange(field, `at least one ${this.#tick} long`, { start, end });
+    const read = this.ruler.filled({ start, end }, field);
     const ends = { start: start === undefined ? start : read.start, end: end === undefined ? end : read.end };
     const range = this.map.range(ends, field);
     if (range.start === range.end) this.warn(`${field} names only material that has been removed`);
@@ -33,7 +32,7 @@ export class TimeReader {
   list(ranges: readonly TimeRange[], field: string): Range[] {
     const read = ranges.map((range, index) => this.ruler.range(range, `${field}[${index}]`));
     const whole = read.filter(({ start, end }) => start < end);
-    const tooShort = `shorter than one ${this.#tick}`;
+    const tooShort = `shorter than one ${this.ruler.unit}`;
     if (whole.length === 0 && read.length > 0) {
       throw this.ruler.outOfRange(field, `a list with a range that is not ${tooShort}`, ranges);
     }
@@ -51,9 +50,5 @@ export class TimeReader {
     if (tick === ruler.length) return { at: Reel.of(this.now.clips).length };
     const { start, removedBefore } = this.map.range(tick === 0 ? {} : { start: tick }, field);
     return { at: start, removedBefore };
-  }
-
-  get #tick(): string {
-    return this.now.kind === 'audio' ? 'sample' : 'frame';
   }
 }

@@ -64,6 +64,17 @@ export class Ruler {
     return { start: first, end: Math.min(last, this.length) };
   }
 
+  /** A range with something in it. */
+  filled({ start, end }: TimeRange, field: string): Range {
+    const range = this.range({ start, end }, field);
+    if (range.start === range.end) throw this.outOfRange(field, `at least one ${this.unit} long`, { start, end });
+    return range;
+  }
+
+  get unit(): string {
+    return this.timeline.kind === 'audio' ? 'sample' : 'frame';
+  }
+
   outOfRange(field: string, expected: string, received: unknown): CutlogError {
     return new CutlogError('OUT_OF_RANGE', `${field} must be ${expected}, received ${quote(received)}`, {
       hint: HINT,

@@ -43,6 +43,8 @@ function knownFields(given: Record<string, unknown>, shape: z.core.$ZodShape, pa
 function tidy(value: unknown, schema: Schema, path: string): unknown {
   if (Array.isArray(value)) checkLimit('items', value.length, path);
   if (typeof value === 'string') checkLimit('text', value.length, path);
+  // A record stands for its id.
+  if (roleOf(schema) === 'ref' && isObject(value) && typeof value.id === 'string') return value.id;
   const read = typeof value === 'string' ? fromText(value, schema) : value;
   const definition = definitionOf(schema);
   const closed =

@@ -47,6 +47,11 @@ export const box = z.object({
   height: inFrame(1, 'height').describe('Height in pixels'),
 });
 
+const share = (role: 'across' | 'down') => z.number().min(0).max(1).register(roles, { role });
+
+/** A point of the parent's displayed frame, in shares of its width and height. */
+export const point = z.object({ x: share('across'), y: share('down') });
+
 /** Width over height, or NaN. */
 export function aspectOf(value: string | number): number {
   const [width, height = '1', ...rest] = String(value).split(/[:/x]/);

@@ -2,12 +2,12 @@ import { reword } from '../words/reword.js';
 import { addStep } from './add-step.js';
 import { arrange, hide } from './arrange.js';
 import { insert } from './insert.js';
-import type { Op } from './ops.js';
+import type { Op, Range } from './ops.js';
 import { merged } from './ranges.js';
 import { Reel, type ReelSpan } from './reel.js';
 import { retime } from './retime.js';
 import { timelineOf } from './start.js';
-import type { Clip, Timeline } from './timeline.js';
+import { type Clip, signed, type Timeline } from './timeline.js';
 
 export interface FoldContext {
   /** The record that holds the ops. */
@@ -18,8 +18,6 @@ export interface FoldContext {
   shownAt?(id: string): Timeline;
 }
 
-const show = (clip: Clip): Clip => (clip.hidden ? { ...clip, hidden: false } : clip);
-
 function changed(timeline: Timeline, spans: readonly ReelSpan[], change: (inside: Clip[]) => Clip[]): Timeline {
   const apart = merged(spans.map(({ from, to }) => ({ start: from, end: to })));
   const inOrder = apart.map(({ start, end }) => ({ from: start, to: end }));
@@ -29,12 +27,13 @@ function changed(timeline: Timeline, spans: readonly ReelSpan[], change: (inside
 function apply(timeline: Timeline, op: Exclude<Op, { op: 'start' }>, context: FoldContext): Timeline {
   const { by, original = by } = context;
   const reel = Reel.of(timeline.clips);
+  const spansOf = (ranges: readonly Range[]) => ranges.map((range) => reel.spanOf(range));
+  const show = (clip: Clip) => (clip.hidden ? signed({ ...clip, hidden: false }, by) : clip);
   switch (op.op) {
     case 'hide':
-    case 'show': {
-      const spans = op.ranges.map((range) => reel.spanOf(range));
-      return changed(timeline, spans, (inside) => inside.map(op.op === 'hide' ? hide : show));
-    }
+      return changed(timeline, spansOf(op.ranges), (inside) => inside.map(hide));
+    case 'show':
+      return changed(timeline, spansOf(op.ranges), (inside) => inside.map(show));
     case 'arrange':
       return { ...timeline, clips: arrange(timeline.clips, op.ranges, original) };
     case 'insert': {
@@ -43,7 +42,9 @@ function apply(timeline: Timeline, op: Exclude<Op, { op: 'start' }>, context: Fo
       return insert(timeline, op, source, by, original);
     }
     case 'retime':
-      return changed(timeline, [op.range ? reel.spanOf(op.range) : reel.whole], (inside) => retime(inside, op.factor));
+      return changed(timeline, [op.range ? reel.spanOf(op.range) : reel.whole], (inside) =>
+        retime(inside, op.factor).map((clip) => signed(clip, by)),
+      );
     case 'step':
       return addStep(timeline, op, by);
     case 'words': {

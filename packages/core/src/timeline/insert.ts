@@ -4,7 +4,7 @@ import type { Ticks } from './media.js';
 import type { Insertion, Range } from './ops.js';
 import { Reel } from './reel.js';
 import { retime } from './retime.js';
-import { type Applied, type Clip, lengthOf, type Timeline } from './timeline.js';
+import { type Applied, type Clip, lengthOf, signed, type Timeline } from './timeline.js';
 
 /** How many ticks at one rate are as long as `length` at another. */
 export function lengthAt(rate: Ratio, length: Ticks, ownRate: Ratio): Ticks {
@@ -61,7 +61,7 @@ export function insert(timeline: Timeline, insertion: Insertion, source: Timelin
   const { at, removedBefore, blend } = insertion;
   const prefix = `${name}:`;
   const added = fitted(conformed(source, insertion, timeline.rate), source, timeline, by).map((clip) =>
-    renamed(clip, prefix),
+    signed(renamed(clip, prefix), by),
   );
   const reel = Reel.of(timeline.clips);
   const { from: position } = reel.spanOf({ start: at, end: at, removedBefore });

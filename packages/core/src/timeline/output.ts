@@ -74,8 +74,8 @@ export interface Transcode {
 /** Everything that decides how a timeline is encoded, with the defaults filled in. */
 export interface Output {
   format: Format;
-  /** `crf` is on x264's scale of 0 to 51 for every codec; 0 is lossless. */
-  video: { codec: VideoCodec; crf: number; preset: Preset; rate: Ratio } | null;
+  /** `crf` is on x264's scale of 0 to 51 for every codec; 0 is lossless. `copy` lets a source's own packets serve. */
+  video: { codec: VideoCodec; crf: number; preset: Preset; rate: Ratio; copy: boolean } | null;
   audio: { codec: AudioCodec } | null;
   image: { quality: number } | null;
   maxBytes: number | null;
@@ -123,6 +123,11 @@ function codecFor<Codec extends string>(format: Format, held: readonly Codec[], 
   });
 }
 
+/** Copied packets keep the source's quality and size, so asking for either has every frame encoded. */
+function allowsCopy({ copy = true, crf, preset, maxBytes }: Transcode): boolean {
+  return copy && [crf, preset, maxBytes].every((setting) => setting === undefined);
+}
+
 /** How a timeline is encoded: in its own format, or in the one that an export's extension names. */
 export function outputOf(timeline: Timeline, exportedAs?: Format): Output {
   const asked = finishOf<Transcode>(timeline, 'transcode');
@@ -140,6 +145,7 @@ export function outputOf(timeline: Timeline, exportedAs?: Format): Output {
             crf: asked.crf ?? 20,
             preset: asked.preset ?? 'veryfast',
             rate: asked.fps ?? timeline.rate,
+            copy: codecFor(format, video, asked.videoCodec) === 'h264' && allowsCopy(asked),
           }
         : null,
     audio: audio && hasAudio(timeline) ? { codec: codecFor(format, audio, audioCodec) } : null,

@@ -35,6 +35,8 @@ export interface Clip extends Stretch {
   length: Ticks;
   /** Removed material keeps its place and goes on receiving steps, but takes no time. */
   hidden: boolean;
+  /** The records that put it here or changed its pace. Those of its steps are in the steps. */
+  placedBy?: readonly string[];
   picture: readonly Applied[];
   sound: readonly Applied[];
 }
@@ -60,6 +62,8 @@ export interface Timeline {
   /** The captions that were given as cues: none, or one set. */
   captions: readonly CueSet[];
   finish: readonly Finish[];
+  /** Set by `finished`, once the finish of the picture is among the clips' steps. */
+  isFinished?: true;
 }
 
 /** A clip with its place on the timeline. */
@@ -84,4 +88,8 @@ export function lengthOf(clips: readonly Clip[]): Ticks {
   let length = 0;
   for (const clip of clips) if (!clip.hidden) length += clip.length;
   return length;
+}
+
+export function signed(clip: Clip, by: string): Clip {
+  return { ...clip, placedBy: [...(clip.placedBy ?? []), by] };
 }

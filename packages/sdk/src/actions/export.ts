@@ -1,128 +1,155 @@
-import { extname } from 'node:path';
+import { rm } from 'node:fs/promises';
+import { dirname, extname } from 'node:path';
 import { z } from 'zod';
-import { type ActionRecord, CutlogError, FORMATS, formatNamed, invalid, outputOf, quote, ref } from '#core';
-import type { Rendered } from '#render';
-import { type ActionState, changed, explain, isOwnPath, type Store } from '#store';
+import {
+  type ActionEffect,
+  type ActionRecord,
+  CutlogError,
+  invalid,
+  quote,
+  ref,
+  storedParams,
+  type Timeline,
+} from '#core';
+import { type ActionState, changed, explain, isOwnPath, syncFolder } from '#store';
 import type { Written } from '../api/results.js';
 import { type CallContext, defineCall } from '../calls/define.js';
-import { newId, unwritten } from '../write/draft.js';
-import { missedWrites, refuseIfMissed } from '../write/replay.js';
-import { type ActionDraft, logStep, stepOf } from './journal.js';
-import { settleTarget } from './recovery.js';
-import { fileAt, type Occupant, occupantOf, outputExists, place, realTarget } from './target.js';
+import { type Content, FILE_FORMATS, formatFor, withContent } from '../content.js';
+import { digestOf } from '../write/draft.js';
+import { missedWrites } from '../write/replay.js';
+import { replayOf } from './journal.js';
+import { type ActionKind, wait } from './kind.js';
+import { type Act, type Aim, patiently, perform, refuseEarly } from './perform.js';
+import { fileAt, type Occupant, occupantOf, outputExists, place, realTarget, temporaryFor } from './target.js';
 
-function formatOf(path: string) {
-  const format = formatNamed(extname(path).slice(1));
+const params = z.object({
+  ref,
+  path: z.string('the path of a file').min(1).describe('Where to write; the extension picks the format'),
+  overwrite: z.boolean().optional().describe('Replace a file that is there'),
+  wait,
+});
+
+function formatOf(path: string, timeline: Timeline) {
+  const format = formatFor(extname(path), timeline);
   if (format) return format;
   throw new CutlogError('UNSUPPORTED', `export.path must end in a format that Cutlog writes, received ${quote(path)}`, {
-    hint: `The extension picks the format: ${FORMATS.join(', ')}`,
+    hint: `The extension picks the format: ${FILE_FORMATS.join(', ')}`,
     details: { field: 'export.path' },
   });
 }
 
-/** The export whose bytes the file still holds. */
-function standingExport(store: Store, target: string, occupant: Occupant | null): ActionState | undefined {
-  const exports = store.views.actions({ target }).filter(({ type, status }) => type === 'export' && status === 'done');
-  return exports.findLast(({ sha256 }) => sha256 === occupant?.sha256);
-}
-
-function replayOf(store: Store, { latest }: ActionState): Written<ActionRecord> {
-  return { ...store.log.get<ActionRecord>(latest), replayed: true, current: true };
-}
-
-/** Logs the intent, keeps what is replaced, writes the file and logs the outcome. The caller holds the lock. */
-async function carryOut(context: CallContext, intent: ActionDraft, file: Rendered): Promise<ActionRecord> {
-  const { session, options } = context;
-  const { store } = session;
-  const { action, target, displaced } = intent.effect;
-  const before = await fileAt(target);
-  // `gc` holds the same lock, so it cannot take a kept file between its arrival and the record that names it.
-  await store.locks.holding('kept', async () => {
-    const staged = displaced && (await store.kept.stage(target, displaced.sha256, options.signal));
-    await staged?.keep().finally(staged.release);
-    const started = { status: 'started' as const, summary: `began to write ${target}` };
-    logStep(store, stepOf(intent, started, options, { write: action }));
+const targetOf = (path: string) =>
+  realTarget(path).catch((error) => {
+    throw explain(error, `write ${quote(path)}`);
   });
 
-  const unchanged = async () => {
-    const now = await fileAt(target);
-    if (displaced && (now?.mtimeMs !== before?.mtimeMs || now?.size !== displaced.bytes)) throw changed(target);
-  };
-  try {
-    await place(file.path, target, { action, replaceWithMode: displaced?.mode, check: unchanged });
-  } catch (cause) {
-    const error = explain(cause, `write ${quote(target)}`);
-    const failure = { summary: `could not write ${target}`, error: { code: error.code, message: error.message } };
-    logStep(store, stepOf(intent, { status: 'failed', ...failure }, options, { id: action }));
-    throw error;
-  }
-  return logStep(store, stepOf(intent, intent.effect, options, { id: action }));
+/** The export whose bytes the file still holds. */
+function standingExport(history: readonly ActionState[], occupant: Occupant | null): ActionState | undefined {
+  return history.findLast(
+    ({ type, status, sha256 }) => type === 'export' && status === 'done' && sha256 === occupant?.sha256,
+  );
 }
 
-export const exportFile = defineCall({
-  name: 'export',
-  description: 'Render to a file, whole or not at all. A file that it replaces is kept, for `compensate`.',
-  group: 'Actions',
-  scope: 'project',
-  writes: true,
-  params: z.object({
-    ref,
-    path: z.string('the path of a file').min(1).describe('Where to write; the extension picks the format'),
-    overwrite: z.boolean().optional().describe('Replace a file that is there'),
-  }),
-  positional: ['ref', 'path'],
-  example: { ref: 'vertical', path: 'short.mp4' },
-  async run(params, context): Promise<Written<ActionRecord>> {
-    const { session, options } = context;
-    const { store } = session;
-    const parent = session.refs.edit(params.ref);
-    const timeline = store.timelines.at(parent);
-    const { format } = outputOf(timeline, formatOf(params.path));
-    const target = await realTarget(params.path).catch((error) => {
-      throw explain(error, `write ${quote(params.path)}`);
-    });
-    if (isOwnPath(store.layout, target)) throw invalid('export.path', "outside the project's own files", params.path);
-
-    // What can be answered without rendering is.
-    const missed = missedWrites(context);
-    if ((await fileAt(target)) && (!params.overwrite || missed.length > 0)) {
-      if (!params.overwrite && store.views.actions({ target }).length === 0) throw outputExists(target);
-      const earlier = standingExport(store, target, await occupantOf(target));
-      if (earlier?.subject === parent) return replayOf(store, earlier);
-    }
-    refuseIfMissed(context, missed);
-
-    const renderer = await session.renderer();
-    const file = await renderer.render(timeline, { format, signal: options.signal, onProgress: options.onProgress });
-    const tools = await renderer.tools(timeline);
-    const { sha256, bytes, stats } = file;
-
-    const finish = async (): Promise<Written<ActionRecord>> => {
-      if (!options.dryRun) await settleTarget(store, target);
+function writing({ session: { store }, options }: CallContext, aim: Aim, content: Content): Act {
+  const { target } = aim;
+  let surveyed: Awaited<ReturnType<typeof fileAt>>;
+  return {
+    ...aim,
+    intent: digestOf(['export', target, content.facts.sha256, Boolean(aim.params.overwrite)]),
+    facts: content.facts,
+    deed: `write ${target}`,
+    async survey(history) {
+      surveyed = await fileAt(target);
       const displaced = await occupantOf(target);
-      const earlier = standingExport(store, target, displaced);
-      if (earlier?.sha256 === sha256) return replayOf(store, earlier);
-      if (displaced && !params.overwrite) throw outputExists(target);
+      const earlier = standingExport(history, displaced);
+      if (earlier?.sha256 === content.facts.sha256) return { repeats: replayOf(store, earlier) };
+      if (displaced && !aim.params.overwrite) throw outputExists(target);
+      return { facts: { displaced } };
+    },
+    async safeguard({ displaced }, start) {
+      if (!displaced) return start();
+      // `gc` holds the same lock, so it cannot take a kept file between its arrival and the record that names it.
+      await store.locks.holding('kept', async () => {
+        const staged = await store.kept.stage(target, displaced.sha256, options.signal);
+        await staged.keep().finally(staged.release);
+        start();
+      });
+    },
+    async run({ action, displaced }) {
+      const check = async () => {
+        const now = await fileAt(target);
+        if (displaced && (now?.mtimeMs !== surveyed?.mtimeMs || now?.size !== displaced.bytes)) throw changed(target);
+      };
+      await place(content.path, target, { action, replaceWithMode: displaced?.mode, check });
+      return { summary: `wrote ${target}${displaced ? ', keeping the file that it replaced' : ''}` };
+    },
+  };
+}
 
-      const action = newId();
-      const summary = `wrote ${target}${displaced ? ', keeping the file that it replaced' : ''}`;
-      const branch = store.views.branch(params.ref)?.branch ?? null;
-      const effect = {
-        summary,
-        action,
-        tier: 'compensable',
-        status: 'done',
-        target,
-        sha256,
-        bytes,
-        displaced,
-        tools,
-        stats,
-      } as const;
-      const intent = { type: 'export', branch, parent, params, effect };
-      if (!options.dryRun) return carryOut(context, intent, file);
-      return unwritten<ActionRecord>(stepOf(intent, { status: 'pending', summary: `would write ${target}` }, options));
+async function exportOnce(
+  context: CallContext,
+  asked: Omit<z.output<typeof params>, 'wait'>,
+): Promise<Written<ActionRecord>> {
+  const { store, refs } = context.session;
+  const subject = refs.edit(asked.ref);
+  const format = formatOf(asked.path, store.timelines.at(subject));
+  const target = await targetOf(asked.path);
+  if (isOwnPath(store.layout, target)) throw invalid('export.path', "outside the project's own files", asked.path);
+  const branch = store.views.branch(asked.ref)?.branch ?? null;
+  const aim: Aim = { type: 'export', tier: 'compensable', params: storedParams(asked), target, subject, branch };
+
+  // What can be answered without rendering is.
+  if ((await fileAt(target)) && (!asked.overwrite || missedWrites(context).length > 0)) {
+    const history = store.views.actions({ target });
+    if (!asked.overwrite && history.length === 0) throw outputExists(target);
+    const earlier = standingExport(history, await occupantOf(target));
+    if (earlier?.subject === subject) return replayOf(store, earlier);
+  }
+  refuseEarly(context, aim);
+  return withContent(context, subject, format, (content) => perform(context, writing(context, aim, content)));
+}
+
+function drift({ target, sha256 }: ActionEffect, how: string, found: string | null): CutlogError {
+  return new CutlogError('DRIFT', `${quote(target)} ${how}`, {
+    hint: 'Nothing was changed. Compensate later exports to it first, or ask a person which file should stay',
+    details: { target, expected: sha256, found },
+  });
+}
+
+export const exportAction: ActionKind = {
+  call: defineCall({
+    name: 'export',
+    description: 'Render to a file, whole or not at all. A file that it replaces is kept, for `compensate`.',
+    group: 'Actions',
+    scope: 'project',
+    writes: true,
+    params,
+    positional: ['ref', 'path'],
+    example: { ref: 'vertical', path: 'short.mp4' },
+    run: ({ wait, ...asked }, context) => patiently(context, wait, () => exportOnce(context, asked)),
+  }),
+  tier: 'compensable',
+  // Something may have read the file before it is put back.
+  irreversibility: 0.2,
+  compensation: 'Put back the file that it replaced, or remove the one that it made',
+  compensationCost: 0,
+  target: ({ path }) => targetOf(String(path)),
+  holds: async ({ effect }) => (await occupantOf(effect.target).catch(() => null))?.sha256 === effect.sha256,
+  tidy: ({ effect }) => rm(temporaryFor(effect.target, effect.action), { force: true }),
+
+  async reversal({ effect }, { session: { store } }) {
+    const { action, target, sha256, displaced } = effect;
+    const summary = displaced ? `put back the earlier ${target}` : `removed ${target}`;
+    const found = (await occupantOf(target))?.sha256 ?? null;
+    // As after a crash between putting it back and saying so.
+    if (found === (displaced?.sha256 ?? null)) return { summary, run: async () => {} };
+    if (found !== sha256) throw drift(effect, `has been ${found ? 'changed' : 'removed'} since the export`, found);
+    if (!displaced) return { summary, run: () => rm(target).then(() => syncFolder(dirname(target))) };
+    const condition = await store.kept.examine(displaced.sha256);
+    if (condition !== 'whole') throw drift(effect, `cannot be put back: the kept copy is ${condition}`, found);
+    return {
+      summary,
+      run: () => place(store.kept.path(displaced.sha256), target, { action, replaceWithMode: displaced.mode }),
     };
-    return options.dryRun ? finish() : store.locks.holding(target, finish, options.signal);
   },
-});
+};

@@ -1,26 +1,62 @@
-import type { ActionEffect, ActionRecord, Status, Unsealed } from '#core';
-import type { Store } from '#store';
-import type { CallOptions } from '../options.js';
-import { newId, sign } from '../write/draft.js';
+import {
+  type ActionEffect,
+  type ActionRecord,
+  CutlogError,
+  quote,
+  type Status,
+  type Unsealed,
+  withoutSecrets,
+} from '#core';
+import type { ActionState, Store } from '#store';
+import type { Written } from '../api/results.js';
+import type { Session } from '../session.js';
+import { newId, type Signature, sign } from '../write/draft.js';
+import type { Logged } from './kind.js';
 
-export type ActionDraft = Pick<ActionRecord, 'type' | 'branch' | 'parent' | 'params' | 'effect'>;
-
-interface NextStep extends Partial<ActionEffect> {
+export interface NextStep extends Partial<ActionEffect> {
   status: Status;
   summary: string;
 }
 
 /** The record of one step of an action. Each repeats the action's facts, so that it can be read alone. */
 export function stepOf(
-  { type, branch, parent, params, effect }: ActionDraft,
+  { type, branch, parent, params, effect, request }: Logged,
   step: NextStep,
-  options: CallOptions,
+  signature: Signature,
   { id = newId(), write = id }: { id?: string; write?: string } = {},
 ): Unsealed {
-  const draft = { id, kind: 'action' as const, type, version: 1, branch, parent, params };
-  return sign({ ...draft, effect: { ...effect, ...step } }, write, options);
+  const draft = { id, kind: 'action' as const, type, version: 1, branch, parent, params, request };
+  return sign({ ...draft, effect: { ...effect, error: undefined, ...step } }, write, signature);
 }
 
-export function logStep(store: Store, step: Unsealed): ActionRecord {
-  return store.append([step])[0] as ActionRecord;
+export function loggedAs({ log }: Store, { first, latest }: ActionState): Logged {
+  return { ...log.get<ActionRecord>(first), effect: log.get<ActionRecord>(latest).effect };
+}
+
+export function replayOf({ log }: Store, { latest }: ActionState, current = true): Written<ActionRecord> {
+  return { ...log.get<ActionRecord>(latest), replayed: true, current };
+}
+
+export const errorOf = ({ code, message }: CutlogError) => ({ code, message: withoutSecrets(message) });
+
+/** An action by its own id, or that of any of its records. */
+export function actionNamed({ store, refs }: Session, id: string): ActionState {
+  const record = store.views.action(id) ? undefined : refs.record(id);
+  const action = store.views.action(record?.kind === 'action' ? record.effect.action : id);
+  if (action) return action;
+  throw new CutlogError('INVALID_PARAMS', `${quote(id)} is a record of type ${record?.type}, not an action`, {
+    hint: '`actions` lists the actions; an edit is taken back with `undo` or `revertTo`',
+    details: { field: 'id' },
+  });
+}
+
+export function wrongStatus({ id, type, status }: ActionState, verb: string, needed: string): CutlogError {
+  return new CutlogError(
+    'INVALID_PARAMS',
+    `Only an action that is ${needed} can be ${verb}, and ${type} ${id} is ${status}`,
+    {
+      hint: '`actions` gives the status of each',
+      details: { id, status },
+    },
+  );
 }

@@ -1,29 +1,46 @@
-import { rm } from 'node:fs/promises';
 import type { ActionRecord } from '#core';
-import type { Store } from '#store';
-import type { Session } from '../session.js';
-import { logStep, stepOf } from './journal.js';
-import { occupantOf, temporaryFor } from './target.js';
+import type { CallContext } from '../calls/define.js';
+import { loggedAs, type NextStep, stepOf } from './journal.js';
+import type { Logged } from './kind.js';
 
-/** Logs how the exports to a target ended whose process died. The caller holds the target's lock, so none is alive. */
-export async function settleTarget(store: Store, target: string): Promise<void> {
-  for (const { id, status, latest } of store.views.actions({ target })) {
-    if (status !== 'started') continue;
-    const started = store.log.get<ActionRecord>(latest);
-    await rm(temporaryFor(target, id), { force: true });
-    const arrived = (await occupantOf(target).catch(() => null))?.sha256 === started.effect.sha256;
-    const outcome = arrived
-      ? { status: 'done' as const, summary: `wrote ${target}` }
-      : { status: 'failed' as const, summary: `was interrupted before it wrote ${target}` };
-    logStep(store, stepOf(started, outcome, started, { id }));
+/** Whether the world shows an action as done. A check that fails has not told. */
+export async function lookOutside(context: CallContext, action: Logged): Promise<boolean | undefined> {
+  return context.session.actions
+    .find(action.type)
+    ?.holds?.(action, context)
+    .catch(() => undefined);
+}
+
+function outcomeOf({ type, effect: { target } }: Logged, holds: boolean | undefined): NextStep {
+  if (holds === undefined)
+    return { status: 'unknown', summary: `${type} to ${target} was interrupted, and may have happened` };
+  if (holds) return { status: 'done', summary: `${type} to ${target} was interrupted, and found to be done` };
+  return { status: 'failed', summary: `${type} to ${target} was interrupted, and found not to have happened` };
+}
+
+/** Logs how the actions on a target ended whose process died. The caller holds the target's lock, so none is alive. */
+export async function settleTarget(context: CallContext, target: string): Promise<void> {
+  const { store, actions } = context.session;
+  for (const state of store.views.actions({ target })) {
+    if (state.status !== 'started' && state.status !== 'unknown') continue;
+    const [action, latest] = [loggedAs(store, state), store.log.get<ActionRecord>(state.latest)];
+    await actions.find(action.type)?.tidy?.(action);
+    const outcome = outcomeOf(action, await lookOutside(context, action));
+    // The record that `started` names as the end of its call is written after all.
+    const id = state.status === 'started' ? latest.write : undefined;
+    store.writing(() => {
+      const isNews = outcome.status !== state.status && store.views.action(state.id)?.latest === state.latest;
+      if (isNews) store.append([stepOf(action, outcome, latest, { id })]);
+    });
   }
 }
 
-/** A project that cannot be written, or is damaged, must still open; its next export tries again. */
-export async function settleInterrupted({ store }: Session): Promise<void> {
+/** A project that cannot be written, or is damaged, must still be read; the next action on a target tries again. */
+export async function settleInterrupted(context: CallContext): Promise<void> {
+  const { store } = context.session;
   try {
     for (const { target } of store.views.actions({ status: 'started' })) {
-      await store.locks.ifFree(target, () => settleTarget(store, target));
+      await store.locks.ifFree(target, () => settleTarget(context, target));
     }
   } catch {}
 }

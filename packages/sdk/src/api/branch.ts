@@ -1,6 +1,8 @@
 import type { z } from 'zod';
 import type { BUILT_IN_EDITS, EditRecord, PointerRecord } from '#core';
 import type { WriteOptions } from '../options.js';
+import type { ActionInput, Preflight } from './actions.js';
+import type { Check } from './checks.js';
 import type { Applied, Written } from './results.js';
 
 type BuiltIn = typeof BUILT_IN_EDITS;
@@ -31,15 +33,37 @@ export interface Branch extends EditMethods {
     options?: WriteOptions,
   ): Promise<Written<EditRecord>>;
   /**
-   * Commits all or none, as one step for `undo`.
+   * Commits all or none, as one step for `undo`. With `checks` it lands only if none of them gets worse.
    * @example await main.apply([{ type: 'trim', end: 20 }, { type: 'grade', contrast: 1.1 }]);
    */
-  apply(edits: readonly EditInput[], options?: WriteOptions): Promise<Applied>;
+  apply(
+    edits: readonly EditInput[],
+    params?: { checks?: readonly Check[] } & WriteOptions,
+    options?: WriteOptions,
+  ): Promise<Applied>;
   /** The edit that the branch points at. */
   head(): Promise<EditRecord>;
   /** @example await main.revertTo(trimmed.id); */
-  revertTo(ref: string, params?: WriteOptions, options?: WriteOptions): Promise<Written<PointerRecord>>;
+  revertTo(
+    ref: string,
+    params?: { compensate?: boolean } & WriteOptions,
+    options?: WriteOptions,
+  ): Promise<Written<PointerRecord>>;
   /** Takes back the last write, be it an edit, a batch or a revert. Another actor's needs `expectLast`. */
   undo(options?: WriteOptions): Promise<Written<PointerRecord>>;
   redo(options?: WriteOptions): Promise<Written<PointerRecord>>;
+  /**
+   * Takes out one edit. Later edits are replayed on the same material, or it is `CONFLICT` and nothing is written.
+   * @example await main.drop(badCut.id);
+   */
+  drop(ref: string, options?: WriteOptions): Promise<Written<PointerRecord>>;
+  /** @example await main.amend(graded.id, { saturation: 1.1 }); */
+  amend(ref: string, params: Record<string, unknown>, options?: WriteOptions): Promise<Written<PointerRecord>>;
+  /** @example await vertical.pick(title.id); */
+  pick(ref: string, options?: WriteOptions): Promise<Written<PointerRecord>>;
+  /**
+   * Says what a plan would do and how the gate would decide. It writes nothing.
+   * @example const { irreversibility } = await main.preflight([{ type: 'trim', end: 20 }, { type: 'upload', url }]);
+   */
+  preflight(steps: readonly (EditInput | ActionInput)[], options?: WriteOptions): Promise<Preflight>;
 }

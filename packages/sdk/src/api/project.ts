@@ -1,7 +1,27 @@
-import type { Action, ActionRecord, Facts, LogRecord, PointerRecord, Time, TimelineClip } from '#core';
+import type {
+  Action,
+  ActionRecord,
+  EditRecord,
+  Facts,
+  LogRecord,
+  NoteRecord,
+  PointerRecord,
+  Policy,
+  Time,
+  TimedText,
+  TimelineClip,
+} from '#core';
 import type { ProgressOptions, WriteOptions } from '../options.js';
+import type { ActionInput, CatalogueEntry, Drifted, SagaOutcome } from './actions.js';
 import type { Branch } from './branch.js';
-import type { Analysis, Diff, Named, Render, Verdict, Written } from './results.js';
+import type { Check } from './checks.js';
+import type { Analysis, Blame, Diff, Named, Render, Verdict, Written } from './results.js';
+
+/** For `bisect`: true if the record is good. A record serves as a ref. */
+export type Passes = (record: EditRecord, project: Project) => boolean | Promise<boolean>;
+
+/** An action that needs approval gives a pending record, unless it is told to `wait` for the decision. */
+type ActionOptions = { wait?: boolean } & WriteOptions;
 
 export interface LogQuery {
   /** Only the edits in force here. */
@@ -40,6 +60,13 @@ export interface Project {
   show(ref: string): Promise<LogRecord>;
   /** @example const { summary } = await project.diff('main', 'vertical'); */
   diff(a: string, b: string): Promise<Diff>;
+  /** @example const { layers } = await project.blame('main', '0:03'); */
+  blame(ref: string, time?: Time): Promise<Blame>;
+  /**
+   * The first edit for which the check fails, or null if the ref passes it.
+   * @example await project.bisect('main', async ({ id }) => (await project.analyze(id)).black.length === 0);
+   */
+  bisect(ref: string, check: Passes | Check, options?: { signal?: AbortSignal }): Promise<EditRecord | null>;
 
   facts(ref: string): Promise<Facts>;
   timeline(ref: string): Promise<{ clips: TimelineClip[] }>;
@@ -48,8 +75,10 @@ export interface Project {
    * @example const { times } = await project.locate('main', '0:15');
    */
   locate(ref: string, time: Time, params?: { asOf?: string }): Promise<{ times: number[] }>;
+  /** @example const [passage] = await project.words('main', { search: 'the log is the truth' }); */
+  words(ref: string, params?: { search?: string }): Promise<TimedText[]>;
   /** @example const { path, stats } = await project.render('main', { onProgress: console.log }); */
-  render(ref: string, params?: ProgressOptions): Promise<Render>;
+  render(ref: string, params?: { start?: Time; end?: Time; preview?: boolean } & ProgressOptions): Promise<Render>;
   /** @example const { path } = await project.frame('main', '0:02'); */
   frame(ref: string, time?: Time, options?: { signal?: AbortSignal }): Promise<{ path: string }>;
   /** @example const { path } = await project.sheet('main', { start: '1:00', end: '2:00', count: 20 }); */
@@ -68,14 +97,57 @@ export interface Project {
   export(
     ref: string,
     path: string,
-    params?: { overwrite?: boolean } & ProgressOptions & WriteOptions,
+    params?: { overwrite?: boolean } & ProgressOptions & ActionOptions,
     options?: WriteOptions,
   ): Promise<Written<ActionRecord>>;
+  /**
+   * Gives a pending record. Once a person has approved it, the same call sends the render, once.
+   * @example await project.upload('main', presignedUrl, { wait: true });
+   */
+  upload(
+    ref: string,
+    url: string,
+    params?: { method?: 'PUT' | 'POST'; headers?: Record<string, string>; supersedes?: string } & ProgressOptions &
+      ActionOptions,
+    options?: WriteOptions,
+  ): Promise<Written<ActionRecord>>;
+  /** Removes a source and all that was cached from it, once a person has approved. */
+  purge(sha256: string, options?: ActionOptions): Promise<Written<ActionRecord>>;
+  /** @example await project.act('acme.announce', { channel: 'releases', text: 'It is out' }); */
+  act(type: string, params?: Record<string, unknown>, options?: ActionOptions): Promise<Written<ActionRecord>>;
+  /**
+   * Runs actions in order. If one fails, it compensates those before, newest first, and throws that step's error.
+   * @example await project.saga([{ type: 'export', path: 'master.mov' }, { type: 'upload', url }], { wait: true });
+   */
+  saga(steps: readonly ActionInput[], options?: ActionOptions): Promise<SagaOutcome>;
   /** @example await project.compensate(exported.id); */
   compensate(id: string, options?: WriteOptions): Promise<Written<ActionRecord>>;
   actions(): Promise<Action[]>;
+  /** What differs outside from what the log says, what is unknown, and what could not be put back. */
+  drift(): Promise<Drifted[]>;
+  catalogue(): Promise<CatalogueEntry[]>;
 
-  verify(params?: { repair?: boolean; lastHash?: string }): Promise<Verdict>;
+  /** @example await project.approve(pending.id, { by: 'producer' }); */
+  approve(id: string, params?: { by?: string } & WriteOptions, options?: WriteOptions): Promise<Written<ActionRecord>>;
+  deny(
+    id: string,
+    params?: { by?: string; reason?: string } & WriteOptions,
+    options?: WriteOptions,
+  ): Promise<Written<ActionRecord>>;
+  /** Records what a person found out about an action that is `unknown`. */
+  settle(
+    id: string,
+    status: 'done' | 'failed',
+    params?: { by?: string } & WriteOptions,
+  ): Promise<Written<ActionRecord>>;
+  /** @example await project.setPolicy({ rules: [{ type: 'purge', decision: 'block' }], budget: { writes: 200 } }); */
+  setPolicy(policy: Policy, options?: WriteOptions): Promise<Written<NoteRecord>>;
+  policy(): Promise<Policy>;
+  /** Stops writes, renders and actions in every process within a second, until `resume`. */
+  halt(params?: { reason?: string } & WriteOptions, options?: WriteOptions): Promise<Written<NoteRecord>>;
+  resume(options?: WriteOptions): Promise<Written<NoteRecord>>;
+
+  verify(params?: { replay?: boolean; repair?: boolean; lastHash?: string }): Promise<Verdict>;
   gc(params?: { maxBytes?: number }): Promise<{ freedBytes: number }>;
   /** Waits for the calls that are under way. */
   close(): Promise<void>;

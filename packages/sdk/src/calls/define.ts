@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { LogRecord } from '#core';
 import type { CallOptions } from '../options.js';
 import type { Session } from '../session.js';
 
@@ -7,6 +8,10 @@ export interface CallContext {
   /** Empty for a call whose scope is the project. */
   branch: string;
   options: CallOptions;
+  /** What the call has appended, for the `after` hook. */
+  written: LogRecord[];
+  /** The saga and step that the call is part of. */
+  saga?: string;
 }
 
 /** A call, declared once. Its method, command and reference page all come from this. */
@@ -14,10 +19,14 @@ export interface Call<Result = unknown, Params extends z.ZodObject = z.ZodObject
   name: string;
   description: string;
   /** The heading that it is listed under. */
-  group: 'Edits' | 'History' | 'Looking' | 'Actions' | 'Upkeep';
+  group: 'Edits' | 'History' | 'Looking' | 'Actions' | 'Oversight' | 'Upkeep';
   scope: 'project' | 'branch';
   /** Whether it takes `key`, `expectLast` and the other options of a write. */
   writes?: boolean;
+  /** Whether it only reads, but runs ffmpeg or sharp to do so. A halt stops it. */
+  renders?: boolean;
+  /** A way back, or a person's call: no halt stops it. */
+  unstoppable?: boolean;
   params: Params;
   /** The params that the method takes as arguments of their own, in order. */
   positional?: readonly string[];

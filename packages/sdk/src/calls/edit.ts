@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { compare, type Edit, type EditRecord } from '#core';
 import type { Applied, Written } from '../api/results.js';
+import { check } from '../checks.js';
 import { writeEdits } from '../write/edits.js';
 import { lastOf } from '../write/pipeline.js';
 import { type Call, defineCall } from './define.js';
@@ -26,7 +27,13 @@ export const apply = defineCall({
   group: 'Edits',
   scope: 'branch',
   writes: true,
-  params: z.object({ edits: z.array(z.unknown()).describe('The edits in order, each as { type, ...params }') }),
+  params: z.object({
+    edits: z.array(z.unknown()).describe('The edits in order, each as { type, ...params }'),
+    checks: z
+      .array(check)
+      .optional()
+      .describe('It lands only if none of these gets worse: black, frozen, silence, clipping'),
+  }),
   positional: ['edits'],
   example: {
     edits: [
@@ -34,9 +41,13 @@ export const apply = defineCall({
       { type: 'grade', contrast: 1.1 },
     ],
   },
-  async run({ edits }, context): Promise<Applied> {
+  async run({ edits, checks }, context): Promise<Applied> {
     const { timelines } = context.session.store;
-    const { records, replayed = false, ...how } = await writeEdits(context, context.session.edits.requests(edits));
+    const {
+      records,
+      replayed = false,
+      ...how
+    } = await writeEdits(context, context.session.edits.requests(edits), checks);
     const [{ parent }, { id: head }] = [records[0], records.at(-1)] as [EditRecord, EditRecord];
     const effect = compare(parent === null ? null : timelines.at(parent), timelines.at(head));
     const warnings = records.flatMap((record) => record.effect.warnings);

@@ -1,13 +1,21 @@
 import type { EditCatalogue } from '#core';
-import { actions, compensate } from '../actions/compensate.js';
-import { exportFile } from '../actions/export.js';
+import { compensate } from '../actions/compensate.js';
+import { exportAction } from '../actions/export.js';
+import { purgeAction } from '../actions/purge.js';
+import { saga } from '../actions/saga.js';
+import { uploadAction } from '../actions/upload.js';
+import { act, actions, catalogue, drift } from './actions.js';
 import type { Call } from './define.js';
 import { apply, editCall } from './edit.js';
 import { diff, log, show } from './history.js';
-import { facts, locate, timeline } from './inspect.js';
+import { facts, locate, timeline, words } from './inspect.js';
 import { redo, revertTo, undo } from './move.js';
 import { branches, fork, head, label, labels } from './names.js';
+import { approve, currentPolicy, deny, halt, resume, setPolicy, settle } from './oversight.js';
+import { preflight } from './preflight.js';
 import { frame, render } from './render.js';
+import { amend, drop, pick } from './rewrite.js';
+import { bisect, blame } from './search.js';
 import { analyze, compare, sheet, waveform } from './seeing.js';
 import { gc, verify } from './upkeep.js';
 
@@ -20,6 +28,11 @@ export const CALLS = {
   undo,
   redo,
   revertTo,
+  drop,
+  amend,
+  pick,
+  blame,
+  bisect,
   fork,
   label,
   head,
@@ -28,15 +41,30 @@ export const CALLS = {
   facts,
   timeline,
   locate,
+  words,
   render,
   frame,
   sheet,
   waveform,
   analyze,
   compare,
-  export: exportFile,
+  export: exportAction.call,
+  upload: uploadAction.call,
+  purge: purgeAction.call,
+  act,
+  saga,
   compensate,
+  preflight,
   actions,
+  drift,
+  catalogue,
+  approve,
+  deny,
+  settle,
+  setPolicy,
+  policy: currentPolicy,
+  halt,
+  resume,
   verify,
   gc,
 };

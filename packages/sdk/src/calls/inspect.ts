@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { AsOf, clipsOf, factsOf, Ruler, ref, secondsOf, time } from '#core';
+import { AsOf, clipsOf, factsOf, Ruler, ref, secondsOf, time, wordsOf } from '#core';
 import { defineCall } from './define.js';
 
 export const facts = defineCall({
@@ -40,4 +40,18 @@ export const locate = defineCall({
     const ticks = new AsOf(then, now).ticks(new Ruler(then).tick(params.time, 'locate.time'));
     return { times: ticks.map((tick) => secondsOf(tick, now.rate)) };
   },
+});
+
+export const words = defineCall({
+  name: 'words',
+  description: "List the transcript's words that still play, at their present times.",
+  group: 'Looking',
+  scope: 'project',
+  params: z.object({
+    ref,
+    search: z.string().min(1).optional().describe('Give only each place where this phrase is said'),
+  }),
+  positional: ['ref'],
+  example: { ref: 'main', search: 'the log' },
+  run: (params, { session }) => wordsOf(session.timelineAt(params.ref), params.search),
 });

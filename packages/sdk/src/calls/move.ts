@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { type BranchState, CutlogError, quote, ref } from '#core';
+import { compensateAll, escalation } from '../actions/compensate.js';
 import { moveBranch } from '../write/moves.js';
 import { type CallContext, defineCall } from './define.js';
 
@@ -9,13 +10,26 @@ export const revertTo = defineCall({
   group: 'History',
   scope: 'branch',
   writes: true,
-  params: z.object({ ref: ref.describe('Where to go') }),
+  unstoppable: true,
+  params: z.object({
+    ref: ref.describe('Where to go'),
+    compensate: z.boolean().optional().describe('Also take back the actions made from the edits that it abandons'),
+  }),
   positional: ['ref'],
   example: { ref: 'main~1' },
-  run: (params, context) =>
-    moveBranch(context, { type: 'revert', params }, ({ head }) => ({
-      to: context.session.refs.edit(params.ref, head),
-    })),
+  async run(params, context) {
+    const revert = (how: CallContext) =>
+      moveBranch(how, { type: 'revert', params }, ({ head }) => ({ to: context.session.refs.edit(params.ref, head) }));
+    if (!params.compensate || context.options.dryRun) return revert(context);
+
+    // Compensating comes first, so that the record lists as standing only what does stand.
+    const foreseen = await revert({ ...context, options: { ...context.options, dryRun: true } });
+    if (foreseen.replayed) return foreseen;
+    const { stuck } = await compensateAll(context, foreseen.effect.standing);
+    const record = await revert(context);
+    if (stuck.length === 0) return record;
+    throw escalation(`The branch was reverted by ${record.id}`, stuck, { record: record.id });
+  },
 });
 
 /** Goes back to just before the write on top of one of the branch's two stacks. */
@@ -45,6 +59,7 @@ function stackCall(name: 'undo' | 'redo', description: string) {
     group: 'History',
     scope: 'branch',
     writes: true,
+    unstoppable: name === 'undo',
     params: z.object({}),
     run: (_, context) => moveBranch(context, { type: name, params: {} }, (state) => takeBack(name, state, context)),
   });

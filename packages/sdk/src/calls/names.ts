@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { type EditRecord, type PointerRecord, ref, refName } from '#core';
 import { existingBranch, nameTaken, rootOf } from '../write/branch.js';
+import { digestOf } from '../write/draft.js';
 import { draftMove } from '../write/moves.js';
-import { commit, digestOf, lastOf } from '../write/pipeline.js';
+import { commit, lastOf } from '../write/pipeline.js';
 import { defineCall } from './define.js';
 
 export const fork = defineCall({
@@ -20,6 +21,7 @@ export const fork = defineCall({
     const outcome = await commit<PointerRecord>(context, {
       name,
       branch: name,
+      steps: [{ type: 'fork', params }],
       digest: digestOf(['fork', params]),
       root: () => rootOf(context, name),
       alreadyDone() {
@@ -59,6 +61,7 @@ export const label = defineCall({
     const outcome = await commit<PointerRecord>(context, {
       name,
       branch: null,
+      steps: [{ type: 'label', params }],
       digest,
       root: () => store.views.edit(refs.edit(params.ref)).root,
       // A label is not among its branch's writes, so `expectLast` cannot find it there.

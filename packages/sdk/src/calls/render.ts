@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { factsOfOutput, outputOf, Ruler, ref, time } from '#core';
+import { excerptOf, factsOfOutput, outputOf, previewOf, Ruler, ref, time } from '#core';
 import type { Render } from '../api/results.js';
 import { defineCall } from './define.js';
 
@@ -8,12 +8,25 @@ export const render = defineCall({
   description: 'Render into the cache, encoding only what is not there. The path lasts at least an hour.',
   group: 'Looking',
   scope: 'project',
-  params: z.object({ ref }),
+  renders: true,
+  params: z.object({
+    ref,
+    start: time.optional().describe('Render only from here'),
+    end: time.optional().describe('Render only up to here'),
+    preview: z.boolean().optional().describe('Small and quick, for a look'),
+  }),
   positional: ['ref'],
-  async run(params, { session, options: { signal, onProgress } }): Promise<Render> {
-    const timeline = session.timelineAt(params.ref);
-    const { path, sha256, bytes, stats } = await (await session.renderer()).render(timeline, { signal, onProgress });
-    return { path, sha256, bytes, facts: factsOfOutput(timeline, outputOf(timeline)), stats };
+  async run({ ref, start, end, preview }, { session, options: { signal, onProgress } }): Promise<Render> {
+    const whole = session.timelineAt(ref);
+    const timeline = preview ? previewOf(whole) : whole;
+    const range = (start ?? end) === undefined ? undefined : new Ruler(whole).filled({ start, end }, 'render');
+    const { path, sha256, bytes, stats } = await (await session.renderer()).render(timeline, {
+      range,
+      signal,
+      onProgress,
+    });
+    const facts = factsOfOutput(range ? excerptOf(timeline, range) : timeline, outputOf(timeline));
+    return { path, sha256, bytes, facts, stats };
   },
 });
 
@@ -22,6 +35,7 @@ export const frame = defineCall({
   description: 'Draw one frame as a PNG.',
   group: 'Looking',
   scope: 'project',
+  renders: true,
   params: z.object({ ref, time: time.default(0).describe('Which frame') }),
   positional: ['ref', 'time'],
   example: { ref: 'main', time: '0:02' },

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { finished, invalid, type Range, Ruler, range, ref, type Timeline } from '#core';
+import { finished, Ruler, range, ref } from '#core';
 import type { Analysis } from '../api/results.js';
 import { defineCall } from './define.js';
 
@@ -7,18 +7,12 @@ const MOST_FRAMES = 100;
 const ends = range.omit({ asOf: true });
 const amount = z.number().int().min(1).max(MOST_FRAMES).optional();
 
-function shownOf(timeline: Timeline, asked: z.output<typeof ends>, call: string): Range {
-  const ruler = new Ruler(timeline);
-  const shown = ruler.range(asked, call);
-  if (shown.start < shown.end) return shown;
-  throw invalid(`${call}.end`, `after the start, ${ruler.format(shown.start)}`, asked.end);
-}
-
 export const analyze = defineCall({
   name: 'analyze',
   description: 'Find the scenes, the silent, black, frozen and clipped spans, and the loudness of the finished piece.',
   group: 'Looking',
   scope: 'project',
+  renders: true,
   params: z.object({ ref }),
   positional: ['ref'],
   async run(params, { session, options: { signal } }): Promise<Analysis> {
@@ -40,6 +34,7 @@ export const sheet = defineCall({
   description: 'Draw a contact sheet: evenly spaced frames, each with its time.',
   group: 'Looking',
   scope: 'project',
+  renders: true,
   params: z.object({
     ref,
     ...ends.shape,
@@ -50,7 +45,7 @@ export const sheet = defineCall({
   example: { ref: 'main', count: 6 },
   async run({ ref, count, columns, ...asked }, { session, options: { signal } }) {
     const timeline = finished(session.timelineAt(ref));
-    const range = shownOf(timeline, asked, 'sheet');
+    const range = new Ruler(timeline).filled(asked, 'sheet');
     return (await session.renderer()).sheet(timeline, { range, count, columns, signal });
   },
 });
@@ -60,11 +55,12 @@ export const waveform = defineCall({
   description: 'Draw the sound over a time axis.',
   group: 'Looking',
   scope: 'project',
+  renders: true,
   params: z.object({ ref, ...ends.shape }),
   positional: ['ref'],
   async run({ ref, ...asked }, { session, options: { signal } }) {
     const timeline = finished(session.timelineAt(ref));
-    const range = shownOf(timeline, asked, 'waveform');
+    const range = new Ruler(timeline).filled(asked, 'waveform');
     return (await session.renderer()).waveform(timeline, { range, signal });
   },
 });
@@ -74,6 +70,7 @@ export const compare = defineCall({
   description: 'Draw two timelines as bars, with what differs marked and frames from each side.',
   group: 'Looking',
   scope: 'project',
+  renders: true,
   params: z.object({ a: ref, b: ref }),
   positional: ['a', 'b'],
   example: { a: 'main~1', b: 'main' },

@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import type { ActionRecord, LogRecord } from '#core';
 import { type Problem, type Store, sweepStaging } from '#store';
+import { isPurged } from '../actions/purge.js';
 import type { Verdict } from '../api/results.js';
+import { haltOf } from '../gate/standing.js';
 import type { Session } from '../session.js';
 import { defineCall } from './define.js';
+import { replayProblems } from './replay-check.js';
 
 const DAY_MS = 86_400_000;
 
@@ -12,7 +15,7 @@ async function fileProblems(session: Session): Promise<Problem[]> {
   const problems: Problem[] = [];
   for (const sha256 of views.sources()) {
     const condition = await sources.examine(sha256);
-    if (condition === 'whole') continue;
+    if (condition === 'whole' || isPurged(session.store, sha256)) continue;
     const message = `Source ${sha256} is ${condition}; import the original again to put it back`;
     problems.push({ kind: 'source', subject: sha256, message });
   }
@@ -38,10 +41,12 @@ export const verify = defineCall({
   group: 'Upkeep',
   scope: 'project',
   params: z.object({
+    replay: z.boolean().optional().describe('Also render each branch without the cache, and compare the hashes'),
     repair: z.boolean().optional().describe('Rebuild the projections from the log if they do not match it'),
     lastHash: z.string().optional().describe('A `lastHash` kept elsewhere, which the log must still hold'),
   }),
-  async run({ repair, lastHash }, { session }): Promise<Verdict> {
+  async run({ replay, repair, lastHash }, context): Promise<Verdict> {
+    const { session } = context;
     const { store } = session;
     let problems = store.audit();
     if (repair && problems.length > 0 && problems.every(({ kind }) => kind === 'projection')) {
@@ -54,6 +59,11 @@ export const verify = defineCall({
     }
     if (!problems.some(({ subject }) => subject === 'log' || subject === 'tables')) {
       problems.push(...(await fileProblems(session)));
+    }
+    if (replay && problems.every(({ kind }) => kind === 'cache')) {
+      const halt = haltOf(store);
+      if (halt) throw halt;
+      problems.push(...(await replayProblems(context)));
     }
     const { seq, hash } = store.log.end;
     return { ok: problems.length === 0, problems, records: seq, lastHash: hash };

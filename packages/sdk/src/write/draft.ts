@@ -1,5 +1,7 @@
 import { customAlphabet } from 'nanoid';
-import type { LogRecord, Unsealed, Without } from '#core';
+import { canonical, type JsonObject, type LogRecord, type NoteRecord, type Unsealed, type Without } from '#core';
+import { hashText } from '#store';
+import type { CallContext } from '../calls/define.js';
 import type { CallOptions } from '../options.js';
 
 export const newId = customAlphabet('0123456789abcdefghijklmnopqrstuvwxyz', 12);
@@ -7,11 +9,35 @@ export const newId = customAlphabet('0123456789abcdefghijklmnopqrstuvwxyz', 12);
 /** What a call knows of its record. The rest is the same for every write. */
 export type Draft = Without<LogRecord, 'seq' | 'hash' | 'createdAt' | 'write'>;
 
-export function sign(draft: Draft, write: string, { actor, run, key, why }: CallOptions): Unsealed {
-  return { ...draft, createdAt: new Date().toISOString(), write, actor, run, key, why };
+export type Signature = Pick<CallOptions, 'actor' | 'run' | 'key' | 'why'>;
+
+export function digestOf(request: unknown): string {
+  return hashText(canonical(request)).slice(0, 32);
+}
+
+export function sign(draft: Draft, write: string, { actor, run, key, why }: Signature): Unsealed {
+  return { ...draft, createdAt: new Date().toISOString(), write, actor, run, key, why: draft.why ?? why };
+}
+
+export function noteOf(
+  type: string,
+  params: JsonObject,
+  effect: NoteRecord['effect'],
+  signature: Signature,
+  id = newId(),
+): Unsealed {
+  return sign({ id, kind: 'note', type, version: 1, branch: null, parent: null, params, effect }, id, signature);
 }
 
 /** What a dry run gives: the record as it would be, but with no place in the log. */
 export function unwritten<Kind extends LogRecord>(record: Unsealed): Kind & { dryRun: true } {
   return JSON.parse(JSON.stringify({ ...record, seq: 0, hash: '', dryRun: true }));
+}
+
+/** Appends one record that moves no branch, or in a dry run shows it. */
+export function append<Kind extends LogRecord>({ session, options, written }: CallContext, record: Unsealed): Kind {
+  if (options.dryRun) return unwritten<Kind>(record);
+  const [sealed] = session.store.append([record]) as [Kind];
+  written.push(sealed);
+  return sealed;
 }

@@ -1,55 +1,26 @@
-import { setImmediate } from 'node:timers/promises';
-import {
-  type EditRecord,
-  type EditRequest,
-  essenceOf,
-  filesIn,
-  inBatch,
-  resolveEdit,
-  storedParams,
-  throwIfAborted,
-} from '#core';
+import { type EditRecord, type EditRequest, essenceOf, filesIn, inBatch, storedParams } from '#core';
+import type { Check } from '../api/checks.js';
 import type { CallContext } from '../calls/define.js';
 import { branchIfAny, rootOf } from './branch.js';
-import { type Draft, newId } from './draft.js';
+import { Chain, type EditDraft } from './chain.js';
+import { digestOf } from './draft.js';
 import { Intake } from './intake.js';
-import { commit, digestOf, type Outcome } from './pipeline.js';
-import { surroundingsOf } from './surroundings.js';
+import { commit, type Outcome } from './pipeline.js';
+import { regressionIn } from './regression.js';
 
-/** A long batch lets timers and signals through this often. */
-const BREATHE_EVERY = 64;
-
-async function draftEdits(context: CallContext, requests: readonly EditRequest[], intake: Intake): Promise<Draft[]> {
-  const { session, branch, options } = context;
-  const { timelines } = session.store;
-  const head = branchIfAny(context)?.head;
-  let [parent, timeline] = head === undefined ? [null, null] : [head, timelines.at(head)];
-  // What `source` means once the batch has imported something itself.
-  let imported: string | undefined;
-  const surroundings = surroundingsOf(
-    context,
-    intake,
-    (ref) => (ref === 'source' && imported) || session.refs.edit(ref, head),
-  );
-
-  const drafts: Draft[] = [];
+async function draftEdits(
+  context: CallContext,
+  requests: readonly EditRequest[],
+  intake: Intake,
+): Promise<EditDraft[]> {
+  const chain = new Chain(context, branchIfAny(context)?.head ?? null, intake);
   for (const [index, request] of requests.entries()) {
-    if (index % BREATHE_EVERY === BREATHE_EVERY - 1) await setImmediate();
-    throwIfAborted(options.signal);
-    const id = newId();
-    const resolution = await resolveEdit(request, { id, branch, timeline }, surroundings).catch((error) => {
+    await chain.add(request).catch((error) => {
       throw inBatch(error, index, requests.length);
     });
-    const { type, version = 1 } = request.edit;
-    const params = storedParams(request.params);
-    drafts.push({ id, kind: 'edit', type, version, branch, parent, params, effect: resolution.effect });
-    [parent, timeline] = [id, resolution.timeline];
-    if (type !== 'import') continue;
-    imported = id;
-    timelines.remember(id, timeline);
   }
-  if (parent && timeline) timelines.remember(parent, timeline);
-  return drafts;
+  chain.finish();
+  return chain.drafts;
 }
 
 /** The branch's import, if the requests carry on from it or import the same again. */
@@ -63,7 +34,11 @@ function continuedImport(context: CallContext, requests: readonly EditRequest[],
 }
 
 /** Writes the edits, all or none, as one step. */
-export async function writeEdits(context: CallContext, requests: readonly EditRequest[]): Promise<Outcome<EditRecord>> {
+export async function writeEdits(
+  context: CallContext,
+  requests: readonly EditRequest[],
+  checks: readonly Check[] = [],
+): Promise<Outcome<EditRecord>> {
   const intake = new Intake(context);
   try {
     await intake.admit(requests.flatMap(({ edit, params }) => filesIn(edit.params, params)));
@@ -72,10 +47,12 @@ export async function writeEdits(context: CallContext, requests: readonly EditRe
     return await commit(context, {
       name: context.branch,
       branch: context.branch,
+      steps: requests.map(({ edit, params }) => ({ type: edit.type, params: storedParams(params) })),
       digest: digestOf(requests.map(({ edit, params }) => [edit.type, essenceOf(edit.params, params, intake.hashOf)])),
       root,
       alreadyDone: onlyImports ? root : undefined,
       draft: () => draftEdits(context, requests, intake),
+      judge: (records) => regressionIn(context, checks, records),
       prepare: () => intake.keep(),
     });
   } finally {

@@ -72,6 +72,13 @@ export class Intake {
     return decodeText(await readFile(stored));
   };
 
+  /** The same files, and beside them those that an earlier record stored. It owns none of them. */
+  knowing(stored: Record<string, string> = {}): Intake {
+    const wider = new Intake(this.#context);
+    for (const [path, sha256] of [...Object.entries(stored), ...this.#hashes]) wider.#hashes.set(path, sha256);
+    return wider;
+  }
+
   async keep(): Promise<void> {
     for (const staged of this.#staged) await staged.keep();
   }

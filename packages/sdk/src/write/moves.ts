@@ -2,8 +2,8 @@ import { type BranchState, compare, type JsonObject, type PointerRecord } from '
 import type { Written } from '../api/results.js';
 import type { CallContext } from '../calls/define.js';
 import { existingBranch, rootOf } from './branch.js';
-import { type Draft, newId } from './draft.js';
-import { commit, digestOf, lastOf } from './pipeline.js';
+import { type Draft, digestOf, newId } from './draft.js';
+import { commit, lastOf } from './pipeline.js';
 
 export interface Move {
   type: string;
@@ -14,13 +14,15 @@ export interface Move {
   undoes?: string;
   /** Says it in place of the difference between the two ends. */
   summary?: string;
+  /** Given where `to` is not in the log yet. */
+  abandoned?: string[];
 }
 
 /** The record of a move. It reads the log alone, never the media. */
-export function draftMove({ session: { store } }: CallContext, move: Move): Draft {
+export function draftMove({ session: { store } }: CallContext, move: Move): Extract<Draft, { kind: 'pointer' }> {
   const { type, params, branch, from, to, undoes, summary } = move;
   const change = compare(store.timelines.at(from ?? to), store.timelines.at(to));
-  const abandoned = from === null || branch === null ? [] : store.views.divergence(from, to).onlyA;
+  const abandoned = move.abandoned ?? (from === null || branch === null ? [] : store.views.divergence(from, to).onlyA);
   const standing = abandoned
     .flatMap((subject) => store.views.actions({ subject }))
     .filter(({ status }) => status === 'done' || status === 'started' || status === 'unknown')
@@ -39,6 +41,7 @@ export async function moveBranch(
   const outcome = await commit<PointerRecord>(context, {
     name: branch,
     branch,
+    steps: [{ type, params }],
     digest: digestOf([type, params]),
     root: () => rootOf(context, branch),
     draft() {

@@ -1,7 +1,7 @@
-import { canonical, type LogRecord, throwIfAborted } from '#core';
-import { hashText } from '#store';
+import { CutlogError, type JsonObject, type LogRecord, throwIfAborted, type Unsealed } from '#core';
 import type { Replay } from '../api/results.js';
 import type { CallContext } from '../calls/define.js';
+import { type Passage, pass, refusal, rule } from '../gate/gate.js';
 import { type Draft, sign, unwritten } from './draft.js';
 import { earlierWrite, isCurrent, missedWrites, refuseIfMissed } from './replay.js';
 
@@ -10,6 +10,8 @@ export interface Write {
   name: string;
   /** Null for a label. */
   branch: string | null;
+  /** What it does, for the gate. */
+  steps: readonly { type: string; params: JsonObject }[];
   /** Equal for two requests that are the same. */
   digest: string;
   /** The import that its key is scoped to, or undefined if it starts another. */
@@ -18,6 +20,8 @@ export interface Write {
   alreadyDone?(): string | undefined;
   /** Works out its records, outside the lock. It runs again if another writer gets in first. */
   draft(): Draft[] | Promise<Draft[]>;
+  /** Judges the records before they land. Those that it finds fault with stay in the log, on no branch. */
+  judge?(records: readonly Unsealed[]): Promise<CutlogError | undefined>;
   /** Puts in place what its records name. */
   prepare?(): Promise<void>;
 }
@@ -26,49 +30,75 @@ export interface Outcome<Kind extends LogRecord> extends Replay {
   records: Kind[];
 }
 
-export function digestOf(request: unknown): string {
-  return hashText(canonical(request)).slice(0, 32);
+async function replayed<Kind extends LogRecord>(
+  context: CallContext,
+  write: Write,
+  earlier: string,
+): Promise<Outcome<Kind>> {
+  const { log, views } = context.session.store;
+  if (!context.options.dryRun) await write.prepare?.();
+  const record = log.get<Kind>(earlier);
+  // An import that is repeated alone may have come first in a batch.
+  const ids = record.write === earlier ? views.recordIds({ write: earlier }) : [earlier];
+  return {
+    records: ids.map((id) => log.get<Kind>(id)),
+    replayed: true,
+    current: isCurrent(context, record, write.name),
+  };
 }
 
-/** The way of every write: replay, expect, resolve, check again and commit. */
+function signed(drafts: readonly Draft[], { digest }: Write, { options }: CallContext): Unsealed[] {
+  const last = drafts.at(-1) as Draft;
+  return drafts.map((draft) => sign(draft === last ? { ...draft, request: digest } : draft, last.id, options));
+}
+
+const offBranch = (record: Unsealed): Unsealed => ({ ...record, branch: null, key: undefined, request: undefined });
+
+/** The way of every write: replay, expect, gate, resolve, check again and commit. */
 export async function commit<Kind extends LogRecord>(context: CallContext, write: Write): Promise<Outcome<Kind>> {
   const { session, options } = context;
   const { store } = session;
-  const version = () => store.views.name(write.name)?.last;
+  const { name, branch, steps, digest } = write;
+  const version = () => store.views.name(name)?.last;
 
-  for (;;) {
-    const [seen, earlier] = store.reading(() => [version(), earlierWrite(context, write)]);
-    if (earlier !== undefined) {
-      if (!options.dryRun) await write.prepare?.();
-      const record = store.log.get<Kind>(earlier);
-      // An import that is repeated alone may have come first in a batch.
-      const ids = record.write === earlier ? store.views.recordIds({ write: earlier }) : [earlier];
-      const records = ids.map((id) => store.log.get<Kind>(id));
-      return { records, replayed: true, current: isCurrent(context, record, write.name) };
-    }
+  for (let isFirstTry = true; ; isFirstTry = false) {
+    const [seen, earlier] = store.reading(() => [store.views.name(name), earlierWrite(context, write)] as const);
+    if (earlier !== undefined) return replayed(context, write, earlier);
 
-    let drafts: Draft[];
+    const passage: Passage = {
+      steps,
+      tier: 'reversible',
+      isAction: false,
+      branch,
+      target: name,
+      digest,
+      state: seen?.head ?? null,
+    };
+    if (isFirstTry) await pass(context, passage);
+
+    let records: Unsealed[];
     try {
-      drafts = await write.draft();
+      records = signed(await write.draft(), write, context);
     } catch (error) {
       // The refusal may be of a state that the request was never meant for.
-      if (version() === seen) throw error;
+      if (version() === seen?.last) throw error;
       continue;
     }
-    const last = drafts.at(-1) as Draft;
-    const signed = drafts.map((draft) =>
-      sign(draft === last ? { ...draft, request: write.digest } : draft, last.id, options),
-    );
-    if (options.dryRun) return { records: signed.map(unwritten<Kind>), dryRun: true };
+    const fault = await write.judge?.(records);
+    if (!options.dryRun) await write.prepare?.();
+    if (fault) throw refusal(context, passage, fault, records.map(offBranch));
+    if (options.dryRun) return { records: records.map(unwritten<Kind>), dryRun: true };
 
-    await write.prepare?.();
     throwIfAborted(options.signal);
-    const records = store.writing(() => {
-      if (version() !== seen) return undefined;
+    const landed = store.writing(() => {
+      if (version() !== seen?.last) return undefined;
       refuseIfMissed(context, missedWrites(context));
-      return store.append(signed);
+      return rule(context, passage).error ?? store.append(records);
     });
-    if (records) return { records: records as Kind[] };
+    if (landed instanceof CutlogError) throw refusal(context, passage, landed);
+    if (!landed) continue;
+    for (const record of landed) context.written.push(record);
+    return { records: landed as Kind[] };
   }
 }
 

@@ -1,10 +1,8 @@
 import { z } from 'zod';
 import { invalid } from '../../params/parse.js';
-import { asOf, aspect, aspectOf, box, gravity, time } from '../../params/schemas.js';
+import { asOf, aspect, aspectOf, box, gravity, point, time } from '../../params/schemas.js';
 import { defineEdit } from '../define.js';
 import { centredOn, cropTo, largestInside, placeInside, warnIfEvened } from '../geometry.js';
-
-const share = z.number().min(0).max(1);
 
 export const crop = defineEdit({
   type: 'crop',
@@ -14,7 +12,7 @@ export const crop = defineEdit({
     aspect: aspect.optional().describe('The shape to crop to, such as "9:16", in place of a box'),
     gravity: gravity.optional().describe('Which side to keep when there is no x or y; by default the centre'),
     focus: z
-      .array(z.object({ start: time.optional(), end: time.optional(), x: share, y: share.optional() }))
+      .array(z.object({ start: time.optional(), end: time.optional(), x: point.shape.x, y: point.shape.y.optional() }))
       .optional()
       .describe('With `aspect`: where the centre is in each range, from 0 to 1 across and down, to follow a speaker'),
     asOf,
@@ -26,9 +24,9 @@ export const crop = defineEdit({
     const frame = parent.size;
     if (aspect !== undefined && (x ?? y ?? width ?? height) === undefined) {
       const usual = placeInside(frame, largestInside(frame, aspectOf(aspect), parent), parent, gravity);
-      const except = focus?.flatMap((point, index) => {
-        const range = parent.range({ ...point, asOf }, `focus[${index}]`) ?? parent.everything;
-        return cropTo(centredOn(point, usual, parent), frame).map(({ step }) => ({ range, step }));
+      const except = focus?.flatMap((centre, index) => {
+        const range = parent.range({ ...centre, asOf }, `focus[${index}]`) ?? parent.everything;
+        return cropTo(centredOn(centre, usual, parent), frame).map(({ step }) => ({ range, step }));
       });
       return cropTo(usual, frame).map((op) => ({ ...op, except }));
     }

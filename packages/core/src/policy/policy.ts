@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import type { Tier } from '../history/record.js';
+import { matchesGlob } from '../text.js';
+
+export const TIERS = ['read-only', 'reversible', 'compensable', 'irreversible'] as const satisfies Tier[];
+
+const rule = z.object({
+  type: z.string().min(1).optional(),
+  tier: z.enum(TIERS).optional(),
+  actor: z.string().min(1).optional(),
+  target: z.string().min(1).optional(),
+  decision: z.enum(['allow', 'ask', 'block']),
+});
+
+const allowance = z.number().min(0).optional();
+
+export const policy = z.object({
+  rules: z.array(rule).optional().describe('Each { type?, tier?, actor?, target?, decision }; the first match wins'),
+  minConfidence: z.number().min(0).max(1).optional().describe('An action with less waits for a person; by default 0.7'),
+  maxRepeats: z
+    .int()
+    .min(2)
+    .optional()
+    .describe('The same request or refusal this often in a run is a loop; by default 3'),
+  budget: z
+    .object({ writes: allowance, tokens: allowance, cost: allowance })
+    .optional()
+    .describe('{ writes?, tokens?, cost? } for each run'),
+});
+
+export type Policy = z.output<typeof policy>;
+export type Decision = z.output<typeof rule>['decision'];
+
+export const DEFAULTS = { minConfidence: 0.7, maxRepeats: 3 };
+
+/** One thing that a write would do. An edit's target is its branch. */
+export interface Attempt {
+  type: string;
+  tier: Tier;
+  target: string;
+  isAction: boolean;
+  actor?: string;
+  confidence?: number;
+}
+
+/** A pattern also covers what lies under it, and a relative one may start at any folder of a file's path. */
+function covers(pattern: string, target: string): boolean {
+  const starts =
+    target.startsWith('/') && !pattern.startsWith('/') ? [pattern, `*/${pattern.replace(/^\.\//, '')}`] : [pattern];
+  return starts.some((glob) => matchesGlob(glob, target) || matchesGlob(`${glob.replace(/\/$/, '')}/*`, target));
+}
+
+function applies({ type, tier, actor, target, decision }: z.output<typeof rule>, attempt: Attempt): boolean {
+  return (
+    (decision !== 'ask' || attempt.isAction) &&
+    (type === undefined || matchesGlob(type, attempt.type)) &&
+    (tier === undefined || tier === attempt.tier) &&
+    (actor === undefined || matchesGlob(actor, attempt.actor ?? '')) &&
+    (target === undefined || covers(target, attempt.target))
+  );
+}
+
+/** No rule and no confidence lets an irreversible action run unasked. An edit is only allowed or blocked. */
+export function decide(
+  { rules = [], minConfidence = DEFAULTS.minConfidence }: Policy,
+  attempt: Attempt,
+): { decision: Decision; reason?: string } {
+  const index = rules.findIndex((candidate) => applies(candidate, attempt));
+  const ruled = rules[index]?.decision ?? 'allow';
+  if (ruled !== 'allow') return { decision: ruled, reason: `rule ${index + 1} of the policy says to ${ruled}` };
+  if (attempt.tier === 'irreversible') return { decision: 'ask', reason: 'it cannot be undone' };
+  const { isAction, confidence = 1 } = attempt;
+  if (!isAction || confidence >= minConfidence) return { decision: 'allow' };
+  return { decision: 'ask', reason: `its confidence, ${confidence}, is below ${minConfidence}` };
+}

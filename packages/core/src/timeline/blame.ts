@@ -1,0 +1,49 @@
+import { finished } from '../finish/finished.js';
+import { finishesNamed } from '../finish/settings.js';
+import { secondsOf } from '../time/format.js';
+import { Ratio } from '../time/ratio.js';
+import { layerOf } from './layers.js';
+import type { Media, Ticks } from './media.js';
+import { Reel } from './reel.js';
+import type { BuiltInSteps } from './steps.js';
+import type { Clip, Timeline } from './timeline.js';
+
+/** One source's part in a moment. */
+export interface Contribution {
+  source: string;
+  name: string;
+  sourceTime: number;
+  /** The ids of the edits that put it there and shaped it. */
+  by: string[];
+}
+
+const part = ({ sha256, name }: Media, sourceTime: number, by: string[]) => ({ source: sha256, name, sourceTime, by });
+
+/** The clip's first tick, then whatever is laid over it. A layer is shaped by the steps that follow its own. */
+function partsOf(clip: Clip, placedBy: readonly string[], later: readonly string[]): Contribution[] {
+  const { media, picture, sound } = clip;
+  const steps = [...new Set([...picture, ...sound])];
+  const layers = steps.flatMap((applied, index) => {
+    const since = [...steps.slice(index).map(({ by }) => by), ...later];
+    if (applied.layer) return partsOf(layerOf(clip, applied.layer), [], since);
+    const image = applied.step.type === 'overlay' && (applied.step.args as Partial<BuiltInSteps['overlay']>).image;
+    return image ? [part(image, 0, since)] : [];
+  });
+  const time = media.kind === 'image' ? 0 : secondsOf(Ratio.floor(clip.at), media.rate);
+  return [part(media, time, [...placedBy, ...steps.map(({ by }) => by), ...later]), ...layers];
+}
+
+/** What one tick of the finished piece is made of. `root` is the import. */
+export function blame(timeline: Timeline, tick: Ticks, root: string): Contribution[] {
+  const reel = Reel.of(finished(timeline).clips);
+  const [clip] = reel.within(reel.spanOf({ start: tick, end: tick + 1 })) as [Clip];
+  const isInserted = clip.take.includes(':');
+  const levelled = finishesNamed(timeline, 'loudness')
+    .slice(-1)
+    .map(({ by }) => by);
+  const music = finishesNamed(timeline, 'mix').flatMap(({ media, at, loop, by }) => {
+    const [played, lasts] = [secondsOf(tick, timeline.rate) - Ratio.toNumber(at), secondsOf(media.length, media.rate)];
+    return played >= 0 && (loop || played < lasts) ? [part(media, played % lasts, [by, ...levelled])] : [];
+  });
+  return [...partsOf(clip, [...(isInserted ? [] : [root]), ...(clip.placedBy ?? [])], levelled), ...music];
+}

@@ -1,0 +1,137 @@
+import { z } from 'zod';
+import { type ActionRecord, CutlogError, type JsonObject, type NoteRecord, plural, scrubbed } from '#core';
+import { explain } from '#store';
+import type { SagaOutcome } from '../api/actions.js';
+import { type CallContext, defineCall } from '../calls/define.js';
+import { haltOf, latestNote } from '../gate/standing.js';
+import { append, digestOf, newId, noteOf } from '../write/draft.js';
+import type { ActionRequest } from './catalogue.js';
+import { compensateAll, escalation } from './compensate.js';
+import { errorOf, replayOf } from './journal.js';
+import { wait } from './kind.js';
+import { patiently } from './perform.js';
+import { settleInterrupted } from './recovery.js';
+
+/** One run of a list of actions. Its notes say how far it has come, so that the same call resumes it after a crash. */
+class Saga {
+  readonly id: string;
+  readonly #latest: NoteRecord | undefined;
+
+  constructor(
+    private readonly context: CallContext,
+    private readonly steps: readonly ActionRequest[],
+    private readonly params: JsonObject,
+    private readonly topic: string,
+  ) {
+    const latest = latestNote(context.session.store, topic);
+    this.#latest = ['started', 'compensating'].includes(latest?.effect.status ?? '') ? latest : undefined;
+    this.id = this.#latest?.effect.saga ?? newId();
+  }
+
+  async run(wait: boolean | undefined): Promise<SagaOutcome> {
+    const interrupted = this.#latest?.effect.error;
+    if (interrupted)
+      return this.#unwind(
+        new CutlogError(interrupted.code, interrupted.message, { hint: 'Mend the cause and call again' }),
+      );
+    if (!this.#latest) this.#note('started', `began a saga of ${plural(this.steps.length, 'action')}`);
+
+    const records: ActionRecord[] = [];
+    for (const index of this.steps.keys()) {
+      const record = await this.#step(index, wait).catch((cause) => this.#stop(explain(cause, 'run the saga'), index));
+      records.push(record);
+      if (record.effect.status === 'pending' && !this.context.options.dryRun)
+        return { id: this.id, status: 'pending', records };
+    }
+    this.#note('done', `finished the saga ${this.id}`);
+    return { id: this.id, status: 'done', records };
+  }
+
+  #actionsOf(index: number) {
+    return this.context.session.store.views.actions({ saga: `${this.id}:${index}` });
+  }
+
+  async #step(index: number, wait: boolean | undefined): Promise<ActionRecord> {
+    const done = this.#actionsOf(index).find(({ status }) => status === 'done');
+    if (done) return replayOf(this.context.session.store, done);
+    const { kind, params } = this.steps[index] as ActionRequest;
+    const context = { ...this.context, saga: `${this.id}:${index}` };
+    const record = await patiently(context, wait, async () => kind.call.run(params, context));
+    const { status, action } = record.effect;
+    if (status === 'denied')
+      throw new CutlogError('BLOCKED', `${kind.call.name} ${action} was denied`, { hint: 'Ask the person why' });
+    if (status !== 'unknown') return record;
+    throw new CutlogError('ACTION_FAILED', `Nobody knows whether ${kind.call.name} ${action} happened`, {
+      hint: 'A person must find out and call `settle`; the same saga then goes on',
+      retry: 'escalate',
+      details: { status, action },
+    });
+  }
+
+  /** What has not failed for certain leaves the saga open, to be resumed. */
+  async #stop(error: CutlogError, step: number): Promise<never> {
+    Object.assign(error.details, { saga: this.id, step });
+    const isPause =
+      ['ABORTED', 'HALTED', 'BUSY', 'PROJECT_CLOSED'].includes(error.code) || error.details.status === 'unknown';
+    if (isPause || this.context.options.dryRun) throw error;
+    this.#note('compensating', `step ${step + 1} of the saga ${this.id} failed`, error);
+    return this.#unwind(error);
+  }
+
+  async #unwind(error: CutlogError): Promise<never> {
+    const made = [...this.steps.keys()].flatMap((index) => this.#actionsOf(index));
+    const ids = made.flatMap(({ id, status }) => (status === 'done' ? [id] : []));
+    // Neither a halt nor the caller's signal stops the way back.
+    const unstoppable = { ...this.context, options: { ...this.context.options, signal: undefined } };
+    const { stuck, ...outcome } = await compensateAll(unstoppable, ids);
+    Object.assign(error.details, { saga: this.id, ...outcome });
+    if (stuck.length === 0) {
+      this.#note(
+        'compensated',
+        `took back the saga ${this.id}${outcome.standing.length > 0 ? ', but for what cannot be undone' : ''}`,
+        error,
+      );
+      throw outcome.standing.length > 0 ? Object.assign(error, { retry: 'escalate' }) : error;
+    }
+    this.#note('escalated', `could not take back all of the saga ${this.id}`, error);
+    throw escalation(`The saga failed (${error.message})`, stuck, { ...error.details, cause: errorOf(error) });
+  }
+
+  #note(status: NoteRecord['effect']['status'], summary: string, error?: CutlogError): void {
+    const { topic, id: saga, context } = this;
+    const effect = { summary, topic, saga, status, error: error && errorOf(error) };
+    append(context, noteOf('saga', this.params, effect, context.options, status === 'started' ? saga : undefined));
+  }
+}
+
+export const saga = defineCall({
+  name: 'saga',
+  description: 'Run actions in order. If one fails, those before it are compensated, newest first.',
+  group: 'Actions',
+  scope: 'project',
+  writes: true,
+  params: z.object({ steps: z.array(z.unknown()).min(1).describe('The actions, each as { type, ...params }'), wait }),
+  positional: ['steps'],
+  example: {
+    steps: [
+      { type: 'export', ref: 'main', path: 'master.mov' },
+      { type: 'export', ref: 'main', path: 'web.mp4' },
+    ],
+  },
+  async run({ steps, wait }, context): Promise<SagaOutcome> {
+    const { session, options } = context;
+    const requests = steps.map((step, index) => session.actions.request(step, `saga.steps[${index}]`));
+    for (const { kind, params } of requests) await kind.target(params);
+    const logged = { steps: scrubbed(requests.map(({ kind, params }) => ({ type: kind.call.name, ...params }))) };
+    const topic = `saga ${digestOf(logged)}`;
+    const halt = haltOf(session.store);
+    if (halt && latestNote(session.store, topic)?.effect.status !== 'compensating') throw halt;
+    if (options.dryRun) return { ...(await new Saga(context, requests, logged, topic).run(false)), dryRun: true };
+    await settleInterrupted(context);
+    return session.store.locks.holding(
+      topic,
+      () => new Saga(context, requests, logged, topic).run(wait),
+      options.signal,
+    );
+  },
+});

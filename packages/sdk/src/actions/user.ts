@@ -1,0 +1,164 @@
+import { z } from 'zod';
+import {
+  CutlogError,
+  checkUserType,
+  invalid,
+  type JsonObject,
+  parseParams,
+  scrubbed,
+  TIERS,
+  withoutSecrets,
+} from '#core';
+import type { UserAction } from '../api/actions.js';
+import { type CallContext, defineCall } from '../calls/define.js';
+import { callback } from '../options.js';
+import { digestOf } from '../write/draft.js';
+import { replayOf } from './journal.js';
+import type { ActionKind, Logged } from './kind.js';
+import { perform } from './perform.js';
+
+const USUAL_FACTORS = { 'read-only': 0, reversible: 0, compensable: 0.5, irreversible: 1 };
+const amount = z.number().min(0);
+
+const definition = z.object({
+  type: z.string(),
+  description: z.string(),
+  params: z.custom<z.ZodObject>((schema) => (schema as z.ZodObject)?._zod?.def.type === 'object', 'a zod object'),
+  tier: z.enum(TIERS),
+  irreversibility: z.number().min(0).max(1).optional(),
+  compensationCost: amount.optional(),
+  cost: z.union([amount, callback()], 'a number, or a function of the params').optional(),
+  target: callback(),
+  run: callback(),
+  compensate: callback().optional(),
+  check: callback().optional(),
+});
+
+/**
+ * Makes an action of your own, for `openProject`'s `actions` or the command line's `--plugin`.
+ *
+ * @example
+ * const announce = defineAction({
+ *   type: 'acme.announce',
+ *   description: 'Tell the channel.',
+ *   params: z.object({ channel: z.string(), text: z.string() }),
+ *   tier: 'irreversible',
+ *   target: ({ channel }) => `chat:${channel}`,
+ *   run: ({ channel, text }, { id }) => chat.post(channel, text, { idempotencyKey: id }),
+ * });
+ */
+export function defineAction<Params extends z.ZodObject>(action: UserAction<Params>): UserAction<Params> {
+  checkUserType(action?.type, 'defineAction.type');
+  const { tier, compensate } = parseParams(definition, action, 'defineAction');
+  if (!compensate && (tier === 'compensable' || tier === 'reversible')) {
+    throw invalid('defineAction.compensate', `a function, as the action is ${tier}`, compensate);
+  }
+  return action;
+}
+
+const messageOf = (error: unknown) => withoutSecrets(error instanceof Error ? error.message : String(error));
+
+function contextFor({ action, target, result }: Logged['effect'], { session, options }: CallContext) {
+  return { id: action, target, result, project: session.project, signal: options.signal };
+}
+
+function storable(result: unknown) {
+  try {
+    return result === undefined ? undefined : scrubbed(result);
+  } catch {
+    // The action is done all the same, and must be logged so.
+    return undefined;
+  }
+}
+
+export function kindOf(action: UserAction): ActionKind {
+  const { type, description, tier, cost: price = 0 } = defineAction(action);
+  const cost = (params: Record<string, unknown>) =>
+    parseParams(amount, typeof price === 'function' ? price(params) : price, `${type}.cost`);
+  const rawTarget = (params: Record<string, unknown>) =>
+    parseParams(z.string().min(1), action.target(params), `${type}.target`);
+
+  const holds = async ({ params, effect }: Pick<Logged, 'params' | 'effect'>, context: CallContext) => {
+    const answer: unknown = await action.check?.(params, contextFor(effect, context));
+    if (answer === undefined || answer === null || answer === 'unknown') return undefined;
+    return answer !== 'failed' && Boolean(answer);
+  };
+
+  function run(given: Record<string, unknown>, context: CallContext) {
+    const [params, target] = [scrubbed(given) as JsonObject, withoutSecrets(rawTarget(given))];
+    const subject = subjectOf(given, context);
+    const intent = digestOf([type, rawTarget(given), subject ? { ...params, ref: subject } : params]);
+    return perform(context, {
+      ...{ type, tier, params, target, subject, branch: null, cost: cost(given), intent },
+      deed: `run ${type} on ${target}`,
+      async survey(history) {
+        const done = history.findLast((earlier) => earlier.intent === intent && earlier.status === 'done');
+        return done && tier !== 'read-only' ? { repeats: replayOf(context.session.store, done) } : {};
+      },
+      async run(effect) {
+        const summary = `ran ${type} on ${target}`;
+        try {
+          return { summary, result: storable(await action.run(given, contextFor(effect, context))) };
+        } catch (cause) {
+          const happened = await holds({ params, effect }, context).catch(() => undefined);
+          if (happened) return { summary, warnings: [`It threw, but its check finds it done: ${messageOf(cause)}`] };
+          const wasCutShort = context.options.signal?.aborted && happened === undefined;
+          if (cause instanceof CutlogError && !wasCutShort) throw cause;
+          throw new CutlogError(wasCutShort ? 'ABORTED' : 'ACTION_FAILED', `${type} failed: ${messageOf(cause)}`, {
+            hint: 'The error came from the plugin that defines this action',
+            details: wasCutShort ? { status: 'unknown' } : {},
+            cause,
+          });
+        }
+      },
+    });
+  }
+
+  async function reversal(logged: Logged, context: CallContext) {
+    const stuck = (why: string) =>
+      new CutlogError('DRIFT', `${logged.effect.target} was not put back: ${why}`, {
+        hint: 'A person must look at it',
+      });
+    const stillHolds = () => holds(logged, context).catch(() => undefined);
+    const undo = async () => {
+      if ((await stillHolds()) === false) return;
+      try {
+        await action.compensate?.(logged.params, contextFor(logged.effect, context));
+      } catch (cause) {
+        throw stuck(messageOf(cause));
+      }
+      if (await stillHolds()) throw stuck('its check still finds the action done');
+    };
+    return { summary: `took back ${type} on ${logged.effect.target}`, run: undo };
+  }
+
+  const compensable = action.compensate !== undefined && tier !== 'irreversible';
+  return {
+    call: defineCall({
+      name: type,
+      description,
+      group: 'Actions',
+      scope: 'project',
+      writes: true,
+      params: action.params,
+      run,
+    }),
+    tier,
+    irreversibility: action.irreversibility ?? USUAL_FACTORS[tier],
+    compensation: compensable ? 'Its own `compensate`' : null,
+    compensationCost: action.compensationCost ?? 0,
+    target: (params) => withoutSecrets(rawTarget(params)),
+    cost,
+    holds,
+    reversal: compensable ? reversal : undefined,
+  };
+}
+
+/** An action with a `ref` param is made from that edit, so a revert past the edit lists it as standing. */
+function subjectOf({ ref }: Record<string, unknown>, { session }: CallContext): string | null {
+  try {
+    return typeof ref === 'string' ? session.refs.edit(ref) : null;
+  } catch {
+    return null;
+  }
+}

@@ -1,0 +1,82 @@
+import type { z } from 'zod';
+import type { Action, ActionRecord, Change, Decision, Json, Tier } from '#core';
+import type { Project } from './project.js';
+
+export interface ActionContext {
+  /** The action's id. It stays the same for `run`, `check` and `compensate`, so it serves as an idempotency key. */
+  id: string;
+  target: string;
+  project: Project;
+  /** What `run` returned, once it has. */
+  result?: Json;
+  signal?: AbortSignal;
+}
+
+/** Something of your own that touches the world outside. */
+export interface UserAction<Params extends z.ZodObject = z.ZodObject> {
+  type: string;
+  description: string;
+  /** They are logged, without query strings or the values of `headers`; so `check` and `compensate` get them without. */
+  params: Params;
+  tier: Tier;
+  /** From 0 to 1; by default 1 if irreversible, 0.5 if compensable, and otherwise 0. */
+  irreversibility?: number;
+  compensationCost?: number;
+  /** Counted against a run's budget. */
+  cost?: number | { of(params: z.output<Params>): number }['of'];
+  /** What it acts on. Actions on one target run one at a time, and policy rules can name it. */
+  target(params: z.output<Params>): string;
+  /** What it returns is logged as `effect.result`. It is never retried. */
+  run(params: z.output<Params>, context: ActionContext): unknown;
+  /** Needed if it is compensable. It may be called again after a crash, unless `check` shows that it need not be. */
+  compensate?(params: z.output<Params>, context: ActionContext): unknown;
+  /** Whether the world shows the action as done, or undefined if that cannot be told. */
+  check?(params: z.output<Params>, context: ActionContext): boolean | undefined | Promise<boolean | undefined>;
+}
+
+/** One step of a saga or a plan. An export or upload that names no `ref` is of `main`, or of the plan's branch. */
+export interface ActionInput {
+  type: string;
+  [param: string]: unknown;
+}
+
+export interface CatalogueEntry {
+  type: string;
+  description: string;
+  tier: Tier;
+  /** From 0, put back without a trace, to 1. */
+  irreversibility: number;
+  /** How it is taken back, or null if it cannot be. */
+  compensation: string | null;
+  compensationCost: number;
+}
+
+export interface Preflight {
+  /** Of the plan's edits together. */
+  effect: Change;
+  steps: {
+    type: string;
+    tier: Tier;
+    decision: Decision;
+    cost: number;
+    irreversibility: number;
+    target: string;
+    reason?: string;
+  }[];
+  /** The worst of the steps. */
+  irreversibility: number;
+}
+
+export interface SagaOutcome {
+  id: string;
+  /** With `pending`, a step waits for approval, and the same call then goes on from there. */
+  status: 'done' | 'pending';
+  records: ActionRecord[];
+  dryRun?: boolean;
+}
+
+/** An action of which the log and the world outside tell different stories. */
+export interface Drifted extends Action {
+  problem: 'changed' | 'unknown' | 'not-put-back';
+  message: string;
+}

@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { addSpending, compare, emptyBranch, filesIn, inBatch, isObject, type JsonObject, scrubbed } from '#core';
+import type { Preflight } from '../api/actions.js';
+import { type Passage, rule, spendingFor } from '../gate/gate.js';
+import { branchIfAny } from '../write/branch.js';
+import { Chain } from '../write/chain.js';
+import { Intake } from '../write/intake.js';
+import { type CallContext, defineCall } from './define.js';
+
+type Foreseen = Pick<Passage, 'tier' | 'isAction' | 'target'> & {
+  type: string;
+  params: JsonObject;
+  cost: number;
+  irreversibility: number;
+};
+
+async function foresee(step: unknown, context: CallContext, chain: Chain, intake: Intake): Promise<Foreseen> {
+  const { session, branch } = context;
+  if (isObject(step) && session.actions.find(String(step.type))) {
+    const { kind, params } = session.actions.request(step, 'preflight', branch);
+    const { call, tier, irreversibility } = kind;
+    const [target, cost] = [await kind.target(params), kind.cost?.(params) ?? 0];
+    return {
+      type: call.name,
+      params: scrubbed(params) as JsonObject,
+      tier,
+      isAction: true,
+      target,
+      cost,
+      irreversibility,
+    };
+  }
+  const [request] = session.edits.requests([step]);
+  if (!request) throw new TypeError('One step gives one request');
+  await intake.admit(filesIn(request.edit.params, request.params));
+  await chain.add(request);
+  return {
+    type: request.edit.type,
+    params: {},
+    tier: 'reversible',
+    isAction: false,
+    target: branch,
+    cost: 0,
+    irreversibility: 0,
+  };
+}
+
+export const preflight = defineCall({
+  name: 'preflight',
+  description:
+    "Give a plan's effect, what the gate would decide for each step, and its worst irreversibility. It writes nothing.",
+  group: 'Actions',
+  scope: 'branch',
+  writes: true,
+  unstoppable: true,
+  params: z.object({ steps: z.array(z.unknown()).min(1).describe('Edits and actions, each as { type, ...params }') }),
+  positional: ['steps'],
+  example: {
+    steps: [
+      { type: 'trim', end: '0:20' },
+      { type: 'upload', url: 'https://media.example.com/talk.mp4' },
+    ],
+  },
+  async run(params, context): Promise<Preflight> {
+    const { session, branch, options } = context;
+    const intake = new Intake(context);
+    const chain = new Chain(context, branchIfAny(context)?.head ?? null, intake);
+    const before = chain.timeline;
+    let spent = session.store.views.spending(options.run ?? '');
+    const steps: Preflight['steps'] = [];
+    try {
+      for (const [index, step] of params.steps.entries()) {
+        const {
+          isAction,
+          params: asked,
+          ...foreseen
+        } = await foresee(step, context, chain, intake).catch((error) => {
+          throw inBatch(error, index, params.steps.length);
+        });
+        const passage = {
+          ...foreseen,
+          steps: [{ type: foreseen.type, params: asked }],
+          isAction,
+          branch,
+          digest: '',
+          state: null,
+        };
+        const { decision, reason } = rule(context, passage, spent);
+        steps.push({ ...foreseen, decision, ...(reason && { reason }) });
+        spent = addSpending(spent, spendingFor(context, passage));
+      }
+    } finally {
+      await intake.release();
+    }
+    if (!chain.timeline) throw emptyBranch(branch);
+    const irreversibility = steps.reduce((worst, step) => Math.max(worst, step.irreversibility), 0);
+    return { effect: compare(before, chain.timeline), steps, irreversibility };
+  },
+});

@@ -1,0 +1,56 @@
+import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type ActionRecord, CutlogError, canonical, formatNamed } from '#core';
+import type { Renderer } from '#render';
+import type { Problem } from '#store';
+import type { CallContext } from './define.js';
+
+async function problemsAt(head: string, name: string, afresh: Renderer, { session, options: { signal } }: CallContext) {
+  const { store } = session;
+  const timeline = store.timelines.at(head);
+  const problems: Problem[] = [];
+  const expect = async (what: string, sha256: string | null, format?: string) => {
+    const made = await afresh.render(timeline, { format: formatNamed(format ?? ''), signal });
+    if (made.sha256 === sha256) return;
+    problems.push({
+      kind: 'render',
+      subject: head,
+      message: `${name} renders afresh as ${made.sha256}, but ${what} is ${sha256}`,
+    });
+  };
+
+  await expect('its cached render', (await (await session.renderer()).render(timeline, { signal })).sha256);
+  const tools = canonical(await afresh.tools(timeline));
+  for (const { id, first } of store.views.actions({ subject: head })) {
+    const { type, effect } = store.log.get<ActionRecord>(first);
+    if (formatNamed(effect.format ?? '') && canonical(effect.tools) === tools)
+      await expect(`${type} ${id}`, effect.sha256, effect.format);
+  }
+  return problems;
+}
+
+/** Renders each branch's head with an empty cache, and compares with the cache and with exports by the same builds. */
+export async function replayProblems(context: CallContext): Promise<Problem[]> {
+  const { session } = context;
+  const { views, layout } = session.store;
+  const heads = new Map(views.names().flatMap(({ kind, head, name }) => (kind === 'branch' ? [[head, name]] : [])));
+  // In staging, so that `gc` removes what a killed check leaves behind.
+  const folder = join(layout.staging, `${randomUUID()}.staged`);
+  const afresh = await session.rendererWithCache(folder);
+  const problems: Problem[] = [];
+  try {
+    for (const [head, name] of heads) {
+      const found = await problemsAt(head, name, afresh, context).catch((error): Problem[] => {
+        if (!(error instanceof CutlogError) || error.code === 'ABORTED') throw error;
+        return error.details.purged
+          ? []
+          : [{ kind: 'render', subject: head, message: `${name} cannot be rendered: ${error.message}` }];
+      });
+      problems.push(...found);
+    }
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+  return problems;
+}

@@ -1,0 +1,134 @@
+import {
+  attemptKey,
+  CutlogError,
+  DEFAULTS,
+  type Decision,
+  decide,
+  isWayBack,
+  type JsonObject,
+  loopDetected,
+  overBudget,
+  type Spending,
+  scrubbed,
+  type Tier,
+  type Unsealed,
+  withoutSecrets,
+} from '#core';
+import type { CallContext } from '../calls/define.js';
+import { digestOf, noteOf } from '../write/draft.js';
+import { hookRefusal } from './hooks.js';
+import { haltOf, policyOf } from './standing.js';
+
+/** One write, as the gate sees it. */
+export interface Passage {
+  /** What it does: one thing, or each edit of a batch. */
+  steps: readonly { type: string; params: JsonObject }[];
+  tier: Tier;
+  isAction: boolean;
+  branch: string | null;
+  target: string;
+  digest: string;
+  /** The edit that it is asked of. */
+  state: string | null;
+  cost?: number;
+}
+
+export interface Ruling {
+  decision: Decision;
+  reason?: string;
+  /** With `block`. */
+  error?: CutlogError;
+}
+
+const blocking = (error: CutlogError): Ruling => ({ decision: 'block', reason: error.message, error });
+const isExempt = ({ steps }: Passage) => steps.every(({ type }) => isWayBack(type));
+
+export function spendingFor({ options }: CallContext, { cost = 0 }: Passage): Spending {
+  return { writes: 1, tokens: options.why?.tokens ?? 0, cost };
+}
+
+/** What the log says of a write. It is cheap, and is asked again under the lock. `spent` is for a plan's later steps. */
+export function rule(context: CallContext, passage: Passage, spent?: Spending): Ruling {
+  if (isExempt(passage)) return { decision: 'allow' };
+  const { store } = context.session;
+  const { actor, run, why } = context.options;
+  const { steps, tier, target, isAction, digest, state } = passage;
+  const halt = haltOf(store);
+  if (halt) return blocking(halt);
+
+  const policy = policyOf(store);
+  let ruling: Ruling = { decision: 'allow' };
+  for (const type of new Set(steps.map((step) => step.type))) {
+    ruling = decide(policy, { type, tier, target, isAction, actor, confidence: why?.confidence });
+    if (ruling.decision !== 'block') continue;
+    const hint = 'Do something else, or ask a person to change the policy';
+    return blocking(
+      new CutlogError('BLOCKED', `${type} on ${target} is blocked: ${ruling.reason}`, {
+        hint,
+        details: { type, target },
+      }),
+    );
+  }
+  if (run === undefined) return ruling;
+
+  const count = store.views.attempts(run, attemptKey(digest, state)) + 1;
+  if (count >= (policy.maxRepeats ?? DEFAULTS.maxRepeats)) {
+    return blocking(loopDetected(`The same ${steps[0]?.type} has been asked from the same state`, count));
+  }
+  const overrun = overBudget(policy, run, spent ?? store.views.spending(run), spendingFor(context, passage));
+  return overrun ? blocking(overrun) : ruling;
+}
+
+/** Logs a refusal, after any records of the attempt itself, and gives the error to throw. */
+export function refusal(
+  context: CallContext,
+  passage: Passage,
+  error: CutlogError,
+  attempt: readonly Unsealed[] = [],
+): CutlogError {
+  const { session, options } = context;
+  const { store } = session;
+  if (options.dryRun) return error;
+  const types = [...new Set(passage.steps.map(({ type }) => type))].join(', ');
+  const request = digestOf([passage.digest, passage.target, error.code]);
+  return store.writing(() => {
+    const count = options.run === undefined ? 0 : store.views.attempts(options.run, request) + 1;
+    const loops =
+      count >= (policyOf(store).maxRepeats ?? DEFAULTS.maxRepeats) && !['HALTED', 'LOOP_DETECTED'].includes(error.code);
+    const given = loops
+      ? loopDetected(`The same refusal (${error.message}) has come`, count, { code: error.code })
+      : error;
+    const { code, details } = given;
+    const message = withoutSecrets(given.message);
+    const [only] = passage.steps.length === 1 ? passage.steps : [];
+    const params = { type: types, branch: passage.branch, target: passage.target, params: only?.params };
+    const effect = {
+      summary: `refused ${types}: ${message}`,
+      error: { code, message, details: scrubbed(details) as JsonObject },
+    };
+    store.append([...attempt, { ...noteOf('refusal', params, effect, options), parent: passage.state, request }]);
+    return given;
+  });
+}
+
+/** Lets the `before` hook see each step, and gives its first refusal. */
+export async function askHook(
+  { session, options }: CallContext,
+  { steps, tier, branch, target }: Pick<Passage, 'steps' | 'tier' | 'branch' | 'target'>,
+) {
+  const { hooks } = session.settings;
+  const { actor, run, why, dryRun } = options;
+  for (const { type, params } of hooks.before ? steps : []) {
+    const refused = await hookRefusal(hooks, { type, tier, params, branch, target, actor, run, why, dryRun });
+    if (refused) return refused;
+  }
+  return undefined;
+}
+
+/** The one gate. It gives `allow` or `ask`, and throws whatever blocks the write, having logged it. */
+export async function pass(context: CallContext, passage: Passage): Promise<Ruling> {
+  const ruling = rule(context, passage);
+  const error = ruling.error ?? (await askHook(context, passage));
+  if (error && !isExempt(passage)) throw refusal(context, passage, error);
+  return ruling;
+}

@@ -1,0 +1,36 @@
+import { LRUCache } from 'lru-cache';
+import { type CutlogError, DEFAULTS, loopDetected } from '#core';
+import type { Store } from '#store';
+import { policyOf } from './standing.js';
+
+/** The refusals of a request that is simply wrong. The gate counts its own in the log. */
+const MISTAKES = [
+  'INVALID_PARAMS',
+  'OUT_OF_RANGE',
+  'UNKNOWN_REF',
+  'AMBIGUOUS_REF',
+  'BRANCH_EXISTS',
+  'UNSUPPORTED',
+  'KEY_CONFLICT',
+  'BRANCH_MOVED',
+  'CONFLICT',
+  'UNREADABLE_MEDIA',
+  'OUTPUT_EXISTS',
+  'LIMIT_EXCEEDED',
+  'ACTION_CONFLICT',
+];
+
+/** Notices a run that makes one mistake again and again. A wrong request writes nothing, so the count is in memory. */
+export class Mistakes {
+  readonly #counts = new LRUCache<string, number>({ max: 1000 });
+
+  /** The error to throw in the end. */
+  noted(store: Store, who: readonly string[], error: CutlogError): CutlogError {
+    if (!MISTAKES.includes(error.code)) return error;
+    const key = JSON.stringify([...who, error.message]);
+    const count = (this.#counts.get(key) ?? 0) + 1;
+    this.#counts.set(key, count);
+    if (count < (policyOf(store).maxRepeats ?? DEFAULTS.maxRepeats)) return error;
+    return loopDetected(`The same refusal (${error.message}) has come`, count, { code: error.code });
+  }
+}

@@ -1,0 +1,26 @@
+import { CutlogError, type NoteRecord, type Policy } from '#core';
+import type { Store } from '#store';
+
+export function latestNote({ log, views }: Store, topic: string): NoteRecord | undefined {
+  const id = views.noteOn(topic);
+  return id === undefined ? undefined : log.get<NoteRecord>(id);
+}
+
+export function policyOf(store: Store): Policy {
+  return (latestNote(store, 'policy')?.params ?? {}) as Policy;
+}
+
+/** The error to stop with, while the project is halted. */
+export function haltOf(store: Store): CutlogError | undefined {
+  const note = latestNote(store, 'halt');
+  if (note?.type !== 'halt') return undefined;
+  const { reason } = note.params;
+  return new CutlogError(
+    'HALTED',
+    `The project was halted${note.actor ? ` by ${note.actor}` : ''}${reason ? `: ${reason}` : ''}`,
+    {
+      hint: 'A person ends the halt with `resume`. `undo`, `revertTo` and `compensate` still work',
+      details: { record: note.id, reason },
+    },
+  );
+}

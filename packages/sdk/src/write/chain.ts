@@ -1,0 +1,83 @@
+import { setImmediate } from 'node:timers/promises';
+import {
+  type EditRecord,
+  type EditRequest,
+  type JsonObject,
+  resolveEdit,
+  type Surroundings,
+  storedParams,
+  type Timeline,
+  throwIfAborted,
+  type Why,
+} from '#core';
+import type { CallContext } from '../calls/define.js';
+import { type Draft, newId } from './draft.js';
+import type { Intake } from './intake.js';
+
+/** A long chain lets timers and signals through this often. */
+const BREATHE_EVERY = 64;
+
+export type EditDraft = Extract<Draft, { kind: 'edit' }>;
+
+/** What makes an edit a copy of an earlier one. */
+export interface Copying {
+  replaces: string;
+  original?: string;
+  measured?: JsonObject;
+  why?: Why;
+  /** Answers from the earlier record, in place of those of the world. */
+  surroundings?: Partial<Surroundings>;
+}
+
+/** Edits that are being drafted, each on the one before. */
+export class Chain {
+  readonly drafts: EditDraft[] = [];
+  readonly #context: CallContext;
+  readonly #surroundings: Surroundings;
+  #head: string | null;
+  #timeline: Timeline | null;
+  /** What `source` means once the chain has imported something itself. */
+  #imported: string | undefined;
+
+  constructor(context: CallContext, base: string | null, { hashOf, probe, text }: Intake) {
+    const { session, options } = context;
+    const { timelines } = session.store;
+    this.#context = context;
+    this.#head = base;
+    this.#timeline = base === null ? null : timelines.at(base);
+    this.#surroundings = {
+      editAt: (ref) => (ref === 'source' && this.#imported) || session.refs.edit(ref, base ?? undefined),
+      shownAt: (id) => timelines.at(id),
+      hashOf,
+      probe,
+      text,
+      instruments: async () => (await session.renderer()).instruments({ signal: options.signal }),
+    };
+  }
+
+  get timeline(): Timeline | null {
+    return this.#timeline;
+  }
+
+  /** The last edit, whose timeline can be looked up from now on. */
+  finish(): string | null {
+    if (this.#head && this.#timeline) this.#context.session.store.timelines.remember(this.#head, this.#timeline);
+    return this.#head;
+  }
+
+  async add(request: EditRequest, copying?: Copying): Promise<EditRecord['effect']> {
+    const { branch, options } = this.#context;
+    if (this.drafts.length % BREATHE_EVERY === BREATHE_EVERY - 1) await setImmediate();
+    throwIfAborted(options.signal);
+    const { replaces, original, measured, why, surroundings } = copying ?? {};
+    const id = newId();
+    const place = { id, branch, timeline: this.#timeline, original, measured };
+    const { effect, timeline } = await resolveEdit(request, place, { ...this.#surroundings, ...surroundings });
+    const { type, version = 1 } = request.edit;
+    const params = storedParams(request.params);
+    this.drafts.push({ id, kind: 'edit', type, version, branch, parent: this.#head, params, effect, replaces, why });
+    [this.#head, this.#timeline] = [id, timeline];
+    if (type === 'import') this.#imported = this.finish() ?? undefined;
+    return effect;
+  }
+}

@@ -1,0 +1,82 @@
+import {
+  CutlogError,
+  carry,
+  type EditRecord,
+  type Instruments,
+  isObject,
+  type JsonObject,
+  type Media,
+  type Op,
+  type Surroundings,
+} from '#core';
+import type { CallContext } from '../calls/define.js';
+import type { Chain } from './chain.js';
+import type { Intake } from './intake.js';
+
+/** Refusals that are about the edit's new place, and not about the machine or the caller. */
+const NO_ANSWER = ['CONFLICT', 'OUT_OF_RANGE', 'INVALID_PARAMS', 'UNSUPPORTED', 'LIMIT_EXCEEDED'];
+
+export const originalOf = ({ id, effect }: EditRecord) => effect.resolved.original ?? id;
+
+function mediaIn(value: unknown, sha256: string): Media | undefined {
+  if (isObject(value) && value.sha256 === sha256 && 'conform' in value) return value as unknown as Media;
+  const inner = typeof value === 'object' && value !== null ? Object.values(value) : [];
+  return inner.reduce((found: Media | undefined, item) => found ?? mediaIn(item, sha256), undefined);
+}
+
+/** A copy reads the project's own files, and takes what was probed from its record. */
+function remembered({ session }: CallContext, ops: readonly Op[], stored: Intake): Partial<Surroundings> {
+  const instruments = async () => (await session.renderer()).instruments();
+  const unchecked: Instruments = {
+    silences: async (...asked) => (await instruments()).silences(...asked),
+    content: async (...asked) => (await instruments()).content(...asked),
+    missingGlyphs: async () => [],
+  };
+  return {
+    hashOf: stored.hashOf,
+    text: stored.text,
+    instruments: async () => unchecked,
+    probe: async (path, options) => {
+      const media = mediaIn(ops, stored.hashOf(path));
+      return media ? { media, warnings: [] } : stored.probe(path, options);
+    },
+  };
+}
+
+function conflict({ id, type, effect }: EditRecord, { message }: CutlogError): CutlogError {
+  return new CutlogError('CONFLICT', `${type} ${id} (${effect.summary}) cannot be replayed: ${message}`, {
+    hint: `Nothing was written. Amend or drop ${id} first, or revert to before it and make the edit afresh`,
+    details: { record: id, type, reason: message, waysOut: [`amend ${id}`, `drop ${id}`, `revertTo ${id}~1`] },
+  });
+}
+
+/** Adds an edit to a chain so that it does there, to the same material, what it did where it was. */
+export async function copyOnto(
+  context: CallContext,
+  chain: Chain,
+  record: EditRecord,
+  intake: Intake,
+  original: string | undefined,
+) {
+  const { edits, store } = context.session;
+  const { id, parent, why, effect } = record;
+  const edit = edits.named(record.type);
+  const warnings: string[] = [];
+  try {
+    if (parent === null || chain.timeline === null) throw new TypeError('Only an import has no parent');
+    const move = {
+      now: chain.timeline,
+      shownAt: (at: string) => store.timelines.at(at),
+      warn: warnings.push.bind(warnings),
+    };
+    const { params, measured } = carry(edit, { ...record, parent }, move);
+    const surroundings = remembered(context, effect.resolved.ops, intake.knowing(effect.resolved.files));
+    const made = await chain.add(
+      { edit, params: params as JsonObject },
+      { replaces: id, original, measured, why, surroundings },
+    );
+    made.warnings.push(...new Set(warnings));
+  } catch (error) {
+    throw error instanceof CutlogError && NO_ANSWER.includes(error.code) ? conflict(record, error) : error;
+  }
+}
