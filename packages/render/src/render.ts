@@ -10,6 +10,7 @@ interface Made {
   entry: Entry<unknown>;
   frames: number;
   framesEncoded: number;
+  framesCopied?: number;
 }
 
 async function make(timeline: Timeline, output: Output, how: RenderOptions, workshop: Workshop): Promise<Made> {
@@ -41,10 +42,11 @@ function checkBytes(bytes: number, { maxBytes }: Output): void {
 /** A timeline as one file in the cache. */
 export async function render(timeline: Timeline, how: RenderOptions, workshop: Workshop): Promise<Rendered> {
   const output = outputOf(timeline, how.format);
-  const { entry, frames, framesEncoded } = await make(timeline, output, how, workshop);
+  const { entry, frames, framesEncoded, framesCopied = 0 } = await make(timeline, output, how, workshop);
   const { path, sha256, bytes } = entry;
   checkBytes(bytes, output);
   workshop.cache.lend(entry);
   how.onProgress?.({ fraction: 1, framesDone: frames, framesTotal: frames });
-  return { path, sha256, bytes, stats: { framesEncoded, framesCopied: 0, framesReused: frames - framesEncoded } };
+  const framesReused = frames - framesEncoded - framesCopied;
+  return { path, sha256, bytes, stats: { framesEncoded, framesCopied, framesReused } };
 }

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Ratio } from '#core';
-import { concatList } from '../src/join/list.js';
 import { metadataText } from '../src/join/metadata.js';
 import { checkFrames } from '../src/picture/check.js';
 import { chunkCommand } from '../src/picture/command.js';
@@ -101,12 +100,6 @@ describe('the check', () => {
 });
 
 describe('the join', () => {
-  test('gives durations that add up, and quotes paths', () => {
-    const list = concatList(Array(3).fill({ path: "/it's.mp4", frames: 1 }), rate);
-    expect(list.match(/\d+us/g)).toEqual(['33333us', '33334us', '33333us']);
-    expect(list).toContain("file 'file:/it'\\''s.mp4'");
-  });
-
   test('keeps tags as text, and no location', () => {
     const tags = { title: 'a=b;\n#', location: '+1+2/', 'com.apple.quicktime.location.ISO6709': '+1+2/' };
     expect(metadataText(tags)).toBe(';FFMETADATA1\ntitle=a\\=b\\;\\\n\\#\n');

@@ -1,13 +1,17 @@
 import { writeFile } from 'node:fs/promises';
-import type { Format, Ticks } from '#core';
+import { type Format, type Ticks, type TimedText, writeCaptions } from '#core';
 import { runFfmpeg } from '../ffmpeg/run.js';
+import type { Track } from '../mp4/header.js';
+import { readTrack } from '../mp4/read.js';
+import { writeMovie } from '../mp4/write.js';
 import { checkFrames } from '../picture/check.js';
 import { CODECS } from '../picture/codecs.js';
 import { type Encoding, timeScaleOf } from '../picture/plan.js';
 import { type FrameTable, readSampleTable } from '../picture/sample-table.js';
 import { readPackets } from '../probe/packets.js';
 import type { Workshop } from '../workshop.js';
-import { concatList, type Part } from './list.js';
+import { captionTrack } from './captions.js';
+import { type Part, pictureTrack } from './picture-track.js';
 
 /** What a finished file is made of. */
 export interface Assembly {
@@ -17,47 +21,57 @@ export interface Assembly {
   parts: Part[];
   /** The path of the encoded sound. */
   sound: string | undefined;
+  captions: readonly TimedText[];
   /** Tags in ffmpeg's metadata format. */
   metadata: string | undefined;
 }
 
-interface Input {
-  path: string;
-  options: string[];
-}
-
-const MATROSKA: Partial<Record<Format, string>> = { mkv: 'matroska', webm: 'webm' };
+const MATROSKA: Partial<Record<Format, { muxer: string; captions: 'srt' | 'vtt' }>> = {
+  mkv: { muxer: 'matroska', captions: 'srt' },
+  webm: { muxer: 'webm', captions: 'vtt' },
+};
 const MILLISECONDS = 1000;
 
-async function textInput(text: string, options: string[], { cache }: Workshop): Promise<Input> {
+async function textInput(text: string, demuxer: string, { cache }: Workshop) {
   const path = cache.scratch('txt');
   await writeFile(path, text);
-  return { path, options };
+  return { path, options: ['-f', demuxer] };
 }
 
-/** Chunks of one or two frames have a shorter decode delay than the rest, so every timestamp is set anew. */
-function restamp({ codec, rate }: Encoding): string[] {
-  const { perSecond, perFrame } = timeScaleOf(rate);
-  const { reorder, tag } = CODECS[codec];
-  const times = `pts=round(PTS/${perFrame})*${perFrame}:dts=(N-${reorder})*${perFrame}:duration=${perFrame}`;
-  return ['-bsf:v', `setts=${times}`, '-video_track_timescale', `${perSecond}`, ...(tag ? ['-tag:v', tag] : [])];
+function muxerOptions({ format, encoding, metadata }: Assembly): string[] {
+  const matroska = MATROSKA[format];
+  if (matroska) return ['-f', matroska.muxer];
+  const flags = metadata ? '+faststart+use_metadata_tags' : '+faststart';
+  return ['-video_track_timescale', `${timeScaleOf(encoding.rate).perSecond}`, '-movflags', flags, '-f', format];
 }
 
-/** Copies the picture, and the sound and tags if there are any, into one file. */
-async function mux(
-  picture: Input,
-  { sound, metadata }: Partial<Assembly>,
-  output: Input,
-  workshop: Workshop,
-): Promise<void> {
-  const inputs = [picture];
-  if (sound) inputs.push({ path: sound, options: [] });
-  if (metadata) inputs.push(await textInput(metadata, ['-f', 'ffmetadata'], workshop));
+/** Has ffmpeg copy the tracks of `joined`, and whatever else there is, into one file. */
+async function remux(joined: string, assembly: Assembly, path: string, workshop: Workshop): Promise<void> {
+  const { format, sound, captions, metadata } = assembly;
+  const inputs: { path: string; options?: string[] }[] = [{ path: joined }];
+  const maps = ['0:v:0', ...(sound ? [`${inputs.push({ path: sound }) - 1}:a:0`] : []), '0:s?'];
+  const written = captions.length > 0 && MATROSKA[format]?.captions;
+  if (written) {
+    const input = await textInput(writeCaptions(captions, written), written === 'vtt' ? 'webvtt' : 'srt', workshop);
+    maps.push(`${inputs.push(input) - 1}:s:0`);
+  }
+  const tags = metadata ? inputs.push(await textInput(metadata, 'ffmetadata', workshop)) - 1 : -1;
   const options = [
-    ...['-map', '0:v:0', ...(sound ? ['-map', '1:a:0'] : []), '-c', 'copy', '-xerror', '-fflags', '+bitexact'],
-    ...['-map_metadata', `${metadata ? inputs.length - 1 : -1}`, '-map_chapters', '-1', ...output.options],
+    ...maps.flatMap((map) => ['-map', map]),
+    ...['-c', 'copy', '-xerror', '-fflags', '+bitexact', '-map_metadata', tags, '-map_chapters', -1],
+    ...muxerOptions(assembly),
   ];
-  await runFfmpeg({ inputs, outputs: [{ path: output.path, options }] }, workshop);
+  await runFfmpeg({ inputs, outputs: [{ path, options }] }, workshop);
+}
+
+/** Nothing unless the file is an MP4 that starts to play at once. */
+function soundTracks(path: string | undefined): Track[] | undefined {
+  if (path === undefined) return [];
+  const stored = readTrack(path);
+  if (!stored || stored.start < 0) return undefined;
+  const { positions, sizes } = stored;
+  const contentOf = (sample: number) => [{ path, position: positions[sample] ?? 0, size: sizes[sample] ?? 0 }];
+  return [{ ...stored, kind: 'sound', contentOf }];
 }
 
 /** Matroska has no edit list, so its picture starts after the sound's lead-in. */
@@ -67,23 +81,20 @@ async function readMatroska(path: string, { size }: Encoding, { signal }: Worksh
   return { size, timeScale: MILLISECONDS, times: times.map((time) => time - first) };
 }
 
-/** Writes the finished file by stream copy, and checks it. */
+/** Writes the finished file without encoding anything, and checks it. A plain MP4 takes no process. */
 export async function join(assembly: Assembly, path: string, workshop: Workshop): Promise<void> {
-  const { format, encoding, frames, parts, metadata } = assembly;
-  const expected = { ...encoding, frames };
-  // Every chunk has the same parameter sets, so they need not be repeated in band.
-  const concat = ['-f', 'concat', '-safe', '0', '-auto_convert', '0'];
-  const chunks = await textInput(concatList(parts, encoding.rate), concat, workshop);
-  const matroska = MATROSKA[format];
-  if (!matroska) {
-    const flags = metadata ? '+faststart+use_metadata_tags' : '+faststart';
-    await mux(chunks, assembly, { path, options: [...restamp(encoding), '-movflags', flags, '-f', format] }, workshop);
-    return checkFrames('The joined file', await readSampleTable(path), expected);
+  const { format, encoding, frames, parts, captions, metadata } = assembly;
+  const matroska = format in MATROSKA;
+  const picture = pictureTrack(parts, encoding);
+  const text = captions.length > 0 && !matroska ? [captionTrack(captions, encoding.size)] : [];
+  const sound = format === 'mp4' && !metadata && soundTracks(assembly.sound);
+  if (sound) await writeMovie(path, format, [picture, ...sound, ...text], workshop.signal);
+  else {
+    const { container } = CODECS[encoding.codec];
+    const joined = workshop.cache.scratch(container);
+    await writeMovie(joined, container, [picture, ...text], workshop.signal);
+    await remux(joined, assembly, path, workshop);
   }
-  // Matroska's milliseconds are too coarse to restamp in, so the picture is first joined by itself.
-  const { container } = CODECS[encoding.codec];
-  const joined = workshop.cache.scratch(container);
-  await mux(chunks, {}, { path: joined, options: [...restamp(encoding), '-f', container] }, workshop);
-  await mux({ path: joined, options: [] }, assembly, { path, options: ['-f', matroska] }, workshop);
-  checkFrames('The joined file', await readMatroska(path, encoding, workshop), { ...expected, slack: 1 });
+  const table = matroska ? await readMatroska(path, encoding, workshop) : readSampleTable(path);
+  checkFrames('The joined file', table, { ...encoding, frames, slack: matroska ? 1 : 0 });
 }

@@ -1,6 +1,9 @@
-import { conformRate, lengthOf, type Output, type Timeline } from '#core';
+import { conformRate, lengthOf, type Output, softCaptionsOf, type Timeline } from '#core';
+import { fingerprintOf } from '../ffmpeg/build.js';
 import { type KeyedChunk, keyed, obtainChunk } from '../picture/chunks.js';
-import { type Encoding, planChunks } from '../picture/plan.js';
+import { type Copy, planPicture, stocksOf } from '../picture/copy/plan.js';
+import { pathOf } from '../picture/copy/samples.js';
+import type { Encoding } from '../picture/plan.js';
 import { shotsOf } from '../picture/shots.js';
 import { inLanes } from '../pool.js';
 import { progressMeter } from '../progress.js';
@@ -11,7 +14,10 @@ import { join } from './join.js';
 import { keptMetadata } from './metadata.js';
 
 /** Raise it when the same parts are joined into other bytes. */
-const VERSION = 1;
+const VERSION = 2;
+
+const identityOf = (part: KeyedChunk | Copy) =>
+  'recipe' in part ? part.recipe.inputs : [part.stock.holder, part.spans[0]?.tick, part.frames];
 
 /** The finished file of a video: from the cache, or joined from its sound and chunks, of which the missing are made. */
 export async function renderVideo(
@@ -23,34 +29,44 @@ export async function renderVideo(
   const { format, encoding, audio, keepMetadata } = output;
   const { clips } = conformRate(timeline, encoding.rate);
   const frames = lengthOf(clips);
-  const chunks = await keyed(planChunks(await shotsOf(clips, workshop), encoding), encoding, workshop);
+  const shots = await shotsOf(clips, workshop);
+  const plan = await keyed(planPicture(shots, await stocksOf(shots, encoding, workshop), encoding), encoding, workshop);
+  const captions = softCaptionsOf(timeline);
   const score = audio && (await scoreOf(timeline, output, workshop));
   const tagsOf = keepMetadata && !timeline.origin.conform.standIn ? timeline.origin.sha256 : null;
   const inputs = {
     version: VERSION,
-    chunks: chunks.map(({ recipe }) => recipe.inputs),
+    build: await fingerprintOf(workshop),
+    rate: encoding.rate,
+    picture: plan.map(identityOf),
     score,
+    captions,
     tagsOf,
   };
 
-  let framesEncoded = 0;
+  let [framesEncoded, framesCopied] = [0, 0];
   const meterFor = progressMeter(frames, onProgress);
-  const partOf = async (keyedChunk: KeyedChunk) => {
+  const copied = async (copy: Copy) => {
+    framesCopied += copy.frames;
+    meterFor(copy.frames)(copy.frames);
+    return { path: await pathOf(copy.stock.holder, workshop), copy };
+  };
+  const encoded = async (keyedChunk: KeyedChunk) => {
     const { frames } = keyedChunk.chunk;
     const onFrames = meterFor(frames);
     const { path, made } = await obtainChunk(keyedChunk, onFrames, workshop);
     if (made) framesEncoded += frames;
     onFrames(frames);
-    return { path, frames };
+    return { path };
   };
   const entry = await workshop.cache.obtain({ shelf: 'renders', extension: format, inputs }, async (path) => {
     const [sound, metadata, parts] = await Promise.all([
       score && encodeScore(score, workshop),
       tagsOf ? keptMetadata(workshop.sourcePath(tagsOf), workshop.signal) : undefined,
       // One lane more than there are jobs, so that the next chunk is ready when an encoder ends.
-      inLanes(workshop.pool.jobs + 1, chunks, partOf),
+      inLanes(workshop.pool.jobs + 1, plan, (part) => ('recipe' in part ? encoded(part) : copied(part))),
     ]);
-    await join({ format, encoding, frames, parts, sound: sound?.path, metadata }, path, workshop);
+    await join({ format, encoding, frames, parts, sound: sound?.path, captions, metadata }, path, workshop);
   });
-  return { entry, frames, framesEncoded };
+  return { entry, frames, framesEncoded, framesCopied };
 }

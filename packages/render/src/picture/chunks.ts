@@ -6,6 +6,7 @@ import type { Workshop } from '../workshop.js';
 import { checkFrames } from './check.js';
 import { CODECS } from './codecs.js';
 import { type Command, chunkCommand } from './command.js';
+import type { Copy } from './copy/plan.js';
 import { draw, identityOf } from './draw.js';
 import type { Chunk, Encoding } from './plan.js';
 import { readSampleTable } from './sample-table.js';
@@ -20,11 +21,16 @@ export const filtersIn = ({ graph }: Command): string[] =>
   withoutBranches(graph).flatMap(({ filters }) => filters.map(({ name }) => name));
 
 /** Keys the chunks for this build, having named any encoder or filter that it lacks. */
-export async function keyed(chunks: readonly Chunk[], { codec }: Encoding, workshop: Workshop): Promise<KeyedChunk[]> {
+export async function keyed(
+  plan: readonly (Chunk | Copy)[],
+  { codec }: Encoding,
+  workshop: Workshop,
+): Promise<(KeyedChunk | Copy)[]> {
   const { encoder, container } = CODECS[codec];
   const build = await fingerprintOf(workshop, { name: encoder, kind: 'video' });
   const filters = new Set<string>();
-  const result = chunks.map((chunk) => {
+  const result = plan.map((chunk) => {
+    if (chunk.method === 'copy') return chunk;
     const command = chunkCommand(chunk);
     for (const name of filtersIn(command)) filters.add(name);
     const inputs = { ...identityOf(chunk, command), build };
@@ -43,7 +49,7 @@ export function obtainChunk(
   const { source, window, encoding, frames } = chunk;
   const what = `The chunk from ${(window.from / Ratio.toNumber(source.rate)).toFixed(2)} s of the source`;
   return workshop.cache.obtain(recipe, (path) => {
-    const check = async () => checkFrames(what, await readSampleTable(path), { ...encoding, frames });
+    const check = () => checkFrames(what, readSampleTable(path), { ...encoding, frames });
     return draw({ scene: chunk, command: chunkCommand(chunk), path, check, onFrames }, workshop);
   });
 }

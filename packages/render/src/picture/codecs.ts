@@ -1,4 +1,5 @@
 import { PRESETS, type Preset, type VideoCodec } from '#core';
+import { seamOptions, seamParams } from './copy/seam.js';
 import type { Encoding } from './plan.js';
 
 interface Codec {
@@ -6,8 +7,6 @@ interface Codec {
   pixels: string;
   /** What holds its chunks. */
   container: 'mp4' | 'mov';
-  /** The most frames by which decoding runs ahead of showing. */
-  reorder: number;
   /** Its name in MP4 and MOV, where ffmpeg's default is one that Apple's players refuse. */
   tag?: string;
   options(encoding: Encoding): string[];
@@ -33,21 +32,15 @@ export const CODECS: Record<VideoCodec, Codec> = {
     encoder: 'libx264',
     pixels: 'yuv420p',
     container: 'mp4',
-    reorder: 2,
-    options: ({ crf, preset }) => [
-      '-preset',
-      preset,
-      '-crf',
-      `${crf}`,
-      '-x264-params',
-      'stitchable=1:cpu-independent=1',
+    options: ({ crf, preset, seam }) => [
+      ...['-preset', preset, '-crf', `${crf}`, ...(seam ? seamOptions(seam) : [])],
+      ...['-x264-params', ['stitchable=1', 'cpu-independent=1', ...(seam ? seamParams(seam) : [])].join(':')],
     ],
   },
   hevc: {
     encoder: 'libx265',
     pixels: 'yuv420p',
     container: 'mp4',
-    reorder: 2,
     tag: 'hvc1',
     options: ({ crf, preset }) => {
       const quality = crf === 0 ? 'lossless=1' : `crf=${crf}`;
@@ -63,7 +56,6 @@ export const CODECS: Record<VideoCodec, Codec> = {
     encoder: 'libvpx-vp9',
     pixels: 'yuv420p',
     container: 'mp4',
-    reorder: 0,
     options: ({ crf, preset }) => [
       '-cpu-used',
       speed(preset, 5),
@@ -74,7 +66,6 @@ export const CODECS: Record<VideoCodec, Codec> = {
     encoder: 'libaom-av1',
     pixels: 'yuv420p',
     container: 'mp4',
-    reorder: 0,
     options: ({ crf, preset }) => [
       '-cpu-used',
       speed(preset, 8),
@@ -86,7 +77,6 @@ export const CODECS: Record<VideoCodec, Codec> = {
     encoder: 'prores_ks',
     pixels: 'yuv422p10le',
     container: 'mov',
-    reorder: 0,
     options: ({ crf }) => ['-profile:v', proresProfile(crf), '-vendor', 'apl0'],
   },
 };

@@ -3,6 +3,7 @@ import type { Chain } from '../ffmpeg/graph.js';
 import { pixelFormat, SCALE_FLAGS, type Source, takesAnySize } from '../probe/conform.js';
 import type { Filter } from '../steps/filter.js';
 import { CODECS } from './codecs.js';
+import { seamFilters } from './copy/seam.js';
 import { numbered, PICTURE, sceneGraph } from './graph.js';
 import { type Chunk, type Scene, timeScaleOf } from './plan.js';
 
@@ -45,7 +46,7 @@ export function chunkCommand(chunk: Chunk): Command {
   const widen = pixels === 'yuv420p' ? [] : [{ name: 'scale', options: { flags: SCALE_FLAGS } }, pixelFormat(pixels)];
   return {
     decode: decodeOptions(chunk.source),
-    graph: sceneGraph(chunk, encoding.size, [...widen, ...numbered(0, encoding.rate)]),
+    graph: sceneGraph(chunk, encoding.size, [...widen, ...seamFilters(encoding.seam), ...numbered(0, encoding.rate)]),
     encode: [
       ...[...EVERY_FRAME, ...REPEATABLE, ...NO_METADATA, ...BT709],
       ...['-c:v', encoder, ...options(encoding), ...(tag ? ['-tag:v', tag] : [])],

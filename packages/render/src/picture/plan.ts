@@ -1,9 +1,11 @@
 import { type Output, Ratio, type Size, type Ticks } from '#core';
 import type { Source } from '../probe/conform.js';
 import { gopsOver, type PacketIndex } from '../probe/packet-index.js';
+import type { Seam } from './copy/seam.js';
+import type { Obstacle } from './copy/stock.js';
 import { byCell, continues, firstTick, lastTick, type Piece } from './pieces.js';
 
-export type Encoding = NonNullable<Output['video']> & { size: Size };
+export type Encoding = NonNullable<Output['video']> & { size: Size; seam?: Seam };
 
 /** A source with what is known of its packets. */
 export interface Footage {
@@ -41,7 +43,7 @@ export interface Scene {
 export interface Chunk extends Scene {
   method: 'encode';
   /** What keeps the source's own packets from serving. */
-  reason: 'steps' | 'retimed' | 'settings';
+  reason: 'steps' | 'retimed' | 'settings' | Obstacle;
   frames: Ticks;
   encoding: Encoding;
 }
@@ -67,7 +69,7 @@ export function sceneOf(footage: Footage, pieces: Piece[]): Scene {
 }
 
 /** Joins neighbours that continue each other, so that how a result was reached does not change its chunks. */
-function joined(shots: readonly Shot[]): Shot[] {
+export function joined(shots: readonly Shot[]): Shot[] {
   const result: Shot[] = [];
   for (const shot of shots) {
     const last = result.at(-1);

@@ -15,6 +15,9 @@ export interface Appearance {
 
 export interface Stream extends Appearance {
   index: number;
+  /** The container's own number for the track, in hexadecimal. */
+  id?: string;
+  has_b_frames?: number;
   codec_type?: string;
   codec_name?: string;
   codec_tag_string?: string;

@@ -1,0 +1,108 @@
+import { CutlogError } from '#core';
+import { inBand, type ParameterSets, recordOf, setsIn } from '../mp4/avc.js';
+import { box, boxesIn, words } from '../mp4/boxes.js';
+import type { Track } from '../mp4/header.js';
+import { ENTRY_HEADER, entriesIn, readTrack, timesOf } from '../mp4/read.js';
+import type { Copy } from '../picture/copy/plan.js';
+import { type Encoding, timeScaleOf } from '../picture/plan.js';
+
+/** An encoded chunk, or packets in the file that holds a source's. */
+export interface Part {
+  path: string;
+  copy?: Copy;
+}
+
+interface Frame {
+  path: string;
+  position: number;
+  size: number;
+  /** How many places later it is shown than decoded. */
+  shift: number;
+  key: boolean;
+  /** Parameter sets to put into it. */
+  insert?: { at: number; bytes: Buffer };
+}
+
+interface Run {
+  description: Buffer;
+  frames: Frame[];
+}
+
+function copiedRun(path: string, { stock, spans }: Copy): Run {
+  const bytes = inBand(stock.sets);
+  const frames = spans.flatMap(({ positions, sizes, order, setsAt }) =>
+    order.map((place, row) => ({
+      path,
+      position: positions[row] ?? 0,
+      size: sizes[row] ?? 0,
+      shift: place - row,
+      key: row === 0,
+      insert: row === 0 && setsAt !== null ? { at: setsAt, bytes } : undefined,
+    })),
+  );
+  return { description: Buffer.from(stock.description, 'base64'), frames };
+}
+
+function encodedRun(path: string, perFrame: number, withSets: boolean): Run {
+  const track = readTrack(path);
+  if (!track) throw new CutlogError('RENDER_FAILED', `${path} holds no frames`, { hint: 'Delete the cache folder' });
+  const { description, positions, sizes } = track;
+  const keys = track.keys && new Set(track.keys);
+  const sets = withSets ? setsIn(description) : undefined;
+  const frames = timesOf(track).map((time, row) => {
+    const key = keys?.has(row) ?? true;
+    const insert = key && sets ? { at: 0, bytes: inBand(sets) } : undefined;
+    return { path, position: positions[row] ?? 0, size: sizes[row] ?? 0, shift: time / perFrame - row, key, insert };
+  });
+  return { description, frames };
+}
+
+/** The first description, without the bit rate of its own file. Given sets replace all but what it says of colour. */
+function describe(first: Buffer | undefined, sets?: ParameterSets): Buffer {
+  const [{ type, body } = { type: '', body: Buffer.alloc(0) }] = entriesIn(first);
+  const kept = boxesIn(body.subarray(ENTRY_HEADER))
+    .filter((part) => (sets ? part.type === 'colr' : part.type !== 'btrt'))
+    .map((part) => box(part.type, part.body));
+  const header = Buffer.from(body.subarray(0, ENTRY_HEADER));
+  // The samples are in this file, wherever the source kept them.
+  header.writeUInt16BE(1, 6);
+  const entry = sets ? box('avc1', header, recordOf(sets), ...kept, box('pasp', [1, 1])) : box(type, header, ...kept);
+  return Buffer.concat([words([0, 1]), entry]);
+}
+
+function merged(descriptions: readonly (Buffer | undefined)[]): ParameterSets {
+  const all = descriptions.flatMap((description) => setsIn(description) ?? []);
+  return { sequence: all.flatMap((sets) => sets.sequence), picture: all.flatMap((sets) => sets.picture) };
+}
+
+/**
+ * The parts as one track, each frame on the grid. Some players read parameter sets only from the description and
+ * others only from the latest keyframe, so where copied and encoded frames meet, the sets are in both.
+ */
+export function pictureTrack(parts: readonly Part[], { rate, size }: Encoding): Track {
+  const { perSecond, perFrame } = timeScaleOf(rate);
+  const [copied, encoded] = [parts.findIndex(({ copy }) => copy), parts.findIndex(({ copy }) => !copy)];
+  const runs = parts.map(({ path, copy }) => (copy ? copiedRun(path, copy) : encodedRun(path, perFrame, copied >= 0)));
+  const frames = runs.flatMap((run) => run.frames);
+  const [source, chunk] = [runs[copied]?.description, runs[encoded]?.description];
+  const reorder = frames.reduce((most, { shift }) => Math.max(most, -shift), 0);
+  const keys = frames.flatMap(({ key }, row) => (key ? [row] : []));
+  return {
+    kind: 'picture',
+    size,
+    timeScale: perSecond,
+    description: source ? describe(source, merged([source, chunk])) : describe(chunk),
+    sizes: frames.map((frame) => frame.size + (frame.insert?.bytes.length ?? 0)),
+    durations: frames.map(() => perFrame),
+    delays: frames.map(({ shift }) => (shift + reorder) * perFrame),
+    keys: keys.length < frames.length ? keys : undefined,
+    start: reorder * perFrame,
+    length: frames.length * perFrame,
+    contentOf(sample) {
+      const { path, position, size, insert } = frames[sample] as Frame;
+      if (!insert) return [{ path, position, size }];
+      const { at, bytes } = insert;
+      return [{ path, position, size: at }, bytes, { path, position: position + at, size: size - at }];
+    },
+  };
+}
