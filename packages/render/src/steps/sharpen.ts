@@ -46,10 +46,15 @@ function sharpenRow(raster: Raster, y: number, [above, here, below]: [Row, Row, 
   const { data, width, channels } = raster;
   const pixels = new Uint8ClampedArray(data.buffer, data.byteOffset + y * width * channels, width * channels);
   const gain = amount / (FINE * FULL_WEIGHT);
+  const { luma, weight, light } = here;
+  const { weight: weightAbove, light: lightAbove } = above;
+  const { weight: weightBelow, light: lightBelow } = below;
   for (let x = 0, at = 0; x < width; x++, at += channels) {
-    const weight = (above.weight[x] ?? 0) + 2 * (here.weight[x] ?? 0) + (below.weight[x] ?? 0);
-    const light = (above.light[x] ?? 0) + 2 * (here.light[x] ?? 0) + (below.light[x] ?? 0);
-    const change = Math.floor(((here.luma[x] ?? 0) * weight - light) * gain + 0.5) | 0;
+    const weights = (weightAbove[x] ?? 0) + 2 * (weight[x] ?? 0) + (weightBelow[x] ?? 0);
+    const lights = (lightAbove[x] ?? 0) + 2 * (light[x] ?? 0) + (lightBelow[x] ?? 0);
+    const detail = (luma[x] ?? 0) * weights - lights;
+    if (detail === 0) continue;
+    const change = Math.floor(detail * gain + 0.5) | 0;
     pixels[at] = (pixels[at] ?? 0) + change;
     pixels[at + 1] = (pixels[at + 1] ?? 0) + change;
     pixels[at + 2] = (pixels[at + 2] ?? 0) + change;

@@ -32,7 +32,16 @@ export interface Shaped {
 
 const UNSEEN = /\p{Default_Ignorable_Code_Point}/gu;
 
+const MIDDLE_OF_CAPITALS = -0.35 * EM;
+
 const buffer = new harfbuzz.Buffer();
+
+/** This build of HarfBuzz gives a bitmap no extents, so it fills its advance and is centred on the capitals. */
+function bitmapGlyph(png: Buffer, advance: number): Glyph {
+  const half = Math.round((advance * png.readUInt32BE(20)) / png.readUInt32BE(16) / 2);
+  const ink = { left: 0, top: MIDDLE_OF_CAPITALS - half, right: advance, bottom: MIDDLE_OF_CAPITALS + half };
+  return { path: '', png: png.toString('base64'), ink };
+}
 
 /** One font. It is used directly, never by its name, so no installed font or earlier drawing can stand in for it. */
 export class Typeface {
@@ -88,12 +97,11 @@ export class Typeface {
     const known = this.#glyphs.get(id);
     if (known) return known;
     const { xBearing = 0, yBearing = 0, width = 0, height = 0 } = this.#font.glyphExtents(id) ?? {};
+    const ink = { left: xBearing, top: -yBearing, right: xBearing + width, bottom: -yBearing - height };
     const png = this.#font.getGlyphColorPng(id);
-    const glyph = {
-      path: png ? '' : this.#font.glyphToPath(id).replace(/(\.\d)\d+(?![\de])/g, '$1'),
-      png: png && Buffer.from(png).toString('base64'),
-      ink: { left: xBearing, top: -yBearing, right: xBearing + width, bottom: -yBearing - height },
-    };
+    const glyph = png
+      ? bitmapGlyph(Buffer.from(png), this.#font.glyphHAdvance(id))
+      : { path: this.#font.glyphToPath(id).replace(/(\.\d)\d+(?![\de])/g, '$1'), png: undefined, ink };
     this.#glyphs.set(id, glyph);
     return glyph;
   }
