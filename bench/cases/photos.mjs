@@ -20,6 +20,14 @@ async function throughCutlog(folder, photos, logo, pathOf) {
   return drawn;
 }
 
+/** Seconds on the clock and on the processor. On a busy machine the second is the steadier. */
+async function cost(work) {
+  const before = process.cpuUsage();
+  const seconds = await timed(work);
+  const { user, system } = process.cpuUsage(before);
+  return [seconds, (user + system) / 1e6];
+}
+
 export const photos = {
   name: 'photos',
   about: 'product photos trimmed, padded, resized, sharpened and watermarked, beside a sharp script',
@@ -31,8 +39,8 @@ export const photos = {
     const [ours, theirs] = [tempFolder(), tempFolder()].map((out) => (photo) => join(out, `${photo.name}.webp`));
     const readBack = (some) => eachAtOnce(some, (photo) => checkAlike(ours(photo), theirs(photo)));
 
-    const sharpSeconds = await timed(() => byHand(all, logo, theirs));
-    const cutlogSeconds = await timed(() => throughCutlog(folder, all, logo, ours));
+    const [sharpSeconds, sharpCpu] = await cost(() => byHand(all, logo, theirs));
+    const [cutlogSeconds, cutlogCpu] = await cost(() => throughCutlog(folder, all, logo, ours));
     await readBack(all);
 
     const changed = all[count >> 1];
@@ -44,7 +52,7 @@ export const photos = {
     await byHand([changed], logo, theirs);
     await readBack([changed]);
 
-    const [value, measured] = [sharpSeconds / cutlogSeconds, { cutlogSeconds, sharpSeconds }];
+    const [value, measured] = [sharpSeconds / cutlogSeconds, { cutlogSeconds, sharpSeconds, cutlogCpu, sharpCpu }];
     return [
       { what: `${count} photos, empty cache`, value, unit: 'x', atLeast: 0.8, measured },
       {
