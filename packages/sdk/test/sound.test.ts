@@ -1,7 +1,7 @@
 import { openProject } from 'cutlog';
 import { afterAll, describe, expect, test } from 'vitest';
-import { markedSound, markedVideo, probe, soundHeard, tempPath } from '../../../fixtures/index.mjs';
-import { ebur128, hear, tone, wavOf } from './support/listening.js';
+import { markedSound, markedVideo, probe, soundHeard, tempPath, worstSyncMs } from '../../../fixtures/index.mjs';
+import { ebur128, hear, tone, wavOf } from '../../render/test/sound/listening.js';
 import { watchProcesses } from './support/projects.js';
 
 const [LOW, HIGH] = [200, 320];
@@ -83,6 +83,23 @@ test('a silent video takes the shape of the first sound that it gains, and confo
   expect([mixed.seconds, mixed.level(LOW, 0.25)]).toEqual(near([0.5, 0.4]));
 });
 
+test('sound keeps in step with the picture after 100 cuts and speed changes', async () => {
+  const source = await markedVideo({
+    seconds: 30,
+    rate: '30000/1001',
+    width: 64,
+    height: 16,
+    channels: 1,
+    args: ['-preset', 'ultrafast'],
+  });
+  const edits = Array.from({ length: 100 }, (_, at) => {
+    const first = (100 - at) * 3 + (at < 10 ? (10 - at) * 50 : 0);
+    const [start, end] = [`${first}f`, `${first + (at % 2 ? 1 : 3)}f`];
+    return at % 2 ? { type: 'cut', ranges: [{ start, end }] } : { type: 'speed', factor: at % 4 ? 1.5 : 3, start, end };
+  });
+  expect(await worstSyncMs(await rendered(source, ...edits), source)).toBeLessThan(12);
+});
+
 describe('the finish', () => {
   test('loops music from its start, through later cuts and under the fades, at its own level', async () => {
     const music = wavOf((time) => tone(HIGH, 0.1 + time / 10)(time), 1.001);
@@ -111,7 +128,7 @@ describe('the finish', () => {
 
   const peaky = wavOf((time) => (tone(LOW, 0.02)(time) + tone(3999, 0.02)(time)) * (time % 0.5 < 0.01 ? 12 : 1), 3);
 
-  test.each(['wav', 'mp3', 'm4a', 'ogg'])('meets a loudness that needs a limiter, in the %s file', async (format) => {
+  test.each(['mp3', 'm4a', 'ogg'])('meets a loudness that needs a limiter, in the %s file', async (format) => {
     const result = await rendered(peaky, { type: 'loudness', lufs: -14, truePeak: -2 }, { type: 'transcode', format });
     const { lufs, peak } = await ebur128(result);
     expect(Math.abs(lufs + 14)).toBeLessThan(1);

@@ -6,7 +6,18 @@ import { lineSplitter } from '../ffmpeg/supervise.js';
 import type { Filter } from '../steps/filter.js';
 import type { Workshop } from '../workshop.js';
 import { fadeEdges } from './fade.js';
-import { bytesPerSample, conformTo, layoutOf, type Raw, type Reader, rawOutput, readRaw, storageFor } from './pcm.js';
+import {
+  bytesPerSample,
+  conformTo,
+  layoutOf,
+  type Overlay,
+  type Raw,
+  type Reader,
+  rawOutput,
+  readRaw,
+  storageFor,
+  summed,
+} from './pcm.js';
 import { laidOut, type Segment, SegmentFinder } from './segments.js';
 import { type Shape, type SoundSource, trackOf } from './track.js';
 
@@ -78,15 +89,15 @@ export const endOf = ({ time, length }: Pick<Segment, 'time' | 'length'>): numbe
 /** Reads by the source's own time. Silence fills in before a late start, in gaps and after an early end. */
 export function readerOf({ path, raw, segments }: Decoded): Reader {
   return (from, count) => {
-    const samples = new Float64Array(count * raw.channels);
+    const parts: Overlay[] = [];
     const first = firstIndex(segments.length, (index) => endOf(segments[index] as Segment) > from);
     for (let index = first; ; index++) {
       const segment = segments[index];
-      if (!segment || segment.time >= from + count) return samples;
+      if (!segment || segment.time >= from + count) return summed(parts, count, raw);
       const [start, end] = [Math.max(from, segment.time), Math.min(from + count, endOf(segment))];
       const part = readRaw(path, raw, segment.stored + start - segment.time, end - start);
       const edges = { length: segment.length, enters: index > 0 ? 0 : 1, leaves: index < segments.length - 1 ? 0 : 1 };
-      samples.set(fadeEdges(part, start - segment.time, edges, raw), (start - from) * raw.channels);
+      parts.push({ at: start - from, samples: fadeEdges(part, start - segment.time, edges, raw) });
     }
   };
 }

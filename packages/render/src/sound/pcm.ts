@@ -69,8 +69,8 @@ export function readRaw(path: string, raw: Raw, from: number, count: number): Sa
   } finally {
     closeSync(file);
   }
-  const samples = new Float64Array(stored);
-  if (scale !== 1) for (let index = 0; index < samples.length; index++) samples[index] = (samples[index] ?? 0) * scale;
+  const samples = new Float64Array(stored.length);
+  for (let index = 0; index < samples.length; index++) samples[index] = (stored[index] as number) * scale;
   return samples;
 }
 
@@ -78,6 +78,20 @@ export function addTo(sum: Samples, block: Samples, first: number): void {
   for (let index = 0; index < block.length; index++) {
     sum[first + index] = (sum[first + index] as number) + (block[index] as number);
   }
+}
+
+/** Samples, and their position in a block. */
+export interface Overlay {
+  at: number;
+  samples: Samples;
+}
+
+/** A block of `count` samples with the parts added up in it. One part that fills it is not copied. */
+export function summed(parts: readonly Overlay[], count: number, { channels }: Shape): Samples {
+  if (parts.length === 1 && parts[0]?.samples.length === count * channels) return parts[0].samples;
+  const sum = new Float64Array(count * channels);
+  for (const { at, samples } of parts) addTo(sum, samples, at * channels);
+  return sum;
 }
 
 export function* blocksOf(read: Reader, from: number, length: number): Iterable<Samples> {
@@ -103,7 +117,7 @@ export async function* bytesOf(blocks: Iterable<Samples>, { storage }: Raw): Asy
     gathered.push(new Uint8Array(stored.buffer, stored.byteOffset, stored.byteLength));
     bytes += stored.byteLength;
     if (bytes < WRITE_BYTES) continue;
-    yield Buffer.concat(gathered);
+    yield gathered.length === 1 ? (gathered[0] as Uint8Array) : Buffer.concat(gathered);
     [gathered, bytes] = [[], 0];
   }
   yield Buffer.concat(gathered);

@@ -1,6 +1,6 @@
 import { firstIndex } from '#core';
 import { amplify, fadeEdges } from './fade.js';
-import { addTo, type Reader } from './pcm.js';
+import { type Overlay, type Reader, summed } from './pcm.js';
 import type { Voice } from './plan.js';
 import { gainOn } from './strands.js';
 import type { Shape } from './track.js';
@@ -22,14 +22,14 @@ export function played(voices: readonly Voice[], readers: readonly Reader[], sha
     return furthest;
   });
   return (from, count) => {
-    const sum = new Float64Array(count * shape.channels);
+    const parts: Overlay[] = [];
     for (let index = firstIndex(voices.length, (at) => (reached[at] as number) > from); ; index++) {
       const voice = voices[index];
-      if (!voice || voice.start >= from + count) return sum;
+      if (!voice || voice.start >= from + count) return summed(parts, count, shape);
       const [start, end] = [Math.max(from, voice.start), Math.min(from + count, voice.start + voice.length)];
       if (end <= start) continue;
-      const block = sounded(voice, readers[voice.material] as Reader, start - voice.start, end - start, shape);
-      addTo(sum, block, (start - from) * shape.channels);
+      const samples = sounded(voice, readers[voice.material] as Reader, start - voice.start, end - start, shape);
+      parts.push({ at: start - from, samples });
     }
   };
 }

@@ -26,6 +26,12 @@ export function wavOf(signal, seconds, sampleRate = RATE) {
   return path;
 }
 
+/** A click is a bend far sharper than any that a low tone makes. */
+export const sharpestBend = (samples) =>
+  samples
+    .subarray(2)
+    .reduce((most, sample, at) => Math.max(most, Math.abs(sample - 2 * samples[at + 1] + samples[at])), 0);
+
 /** The samples of a rendered 16-bit mono WAV file, and measures of any stretch of them in seconds. */
 export function hear({ path }) {
   const bytes = readFileSync(path);
@@ -43,10 +49,7 @@ export function hear({ path }) {
         window.reduce((sum, sample, at) => sum + sample * wave((2 * Math.PI * hertz * at) / RATE), 0);
       return (2 * Math.hypot(along(Math.sin), along(Math.cos))) / window.length;
     },
-    /** A click is a bend far sharper than any that the tones make. */
-    sharpestBend: samples.reduce((most, sample, at) => {
-      return at < 2 ? most : Math.max(most, Math.abs(sample - 2 * samples[at - 1] + samples[at - 2]));
-    }, 0),
+    sharpestBend: sharpestBend(samples),
   };
 }
 
