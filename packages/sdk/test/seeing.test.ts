@@ -1,4 +1,4 @@
-import { statSync, writeFileSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { distance, ffmpeg, markedSound, markedStill, markedVideo, pixelsOf } from '../../../fixtures/index.mjs';
 import { COLOURS } from '../../render/src/seeing/board.js';
@@ -24,7 +24,7 @@ function reachOf({ width, rgb }, hex) {
 describe('analyze', () => {
   test('sees the piece as edited, and measures only the chunk that a cut touches', async () => {
     const filter = `${fill('black', 45, 60)},${fill('blue', 105, 150)}`;
-    const { project, main, beside } = await projectOf(await markedVideo({ seconds: 6, sound: false, filter }));
+    const { project, main } = await projectOf(await markedVideo({ seconds: 6, sound: false, filter }));
     const whole = await project.analyze('main');
     expect(pairs(whole.scenes)).toEqual([
       [0, 1.5],
@@ -44,9 +44,8 @@ describe('analyze', () => {
     expect(pairs(shorter.black)).toEqual([[1.2, 1.5]]);
     expect(pairs(shorter.frozen)).toEqual([[3, 4.5]]);
 
-    writeFileSync(beside('one.srt'), '1\n00:00:01,200 --> 00:00:01,400\nHello\n');
-    await main.captions({ source: beside('one.srt') });
-    expect(pairs((await project.analyze('main')).black)).toEqual([[1.4, 1.5]]);
+    await main.fade({ in: 1 });
+    expect((await project.analyze('main')).black[0].start).toBe(0);
   });
 
   test('finds a pause to the sample, and agrees with ebur128', async () => {

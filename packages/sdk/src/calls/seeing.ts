@@ -13,7 +13,6 @@ export const analyze = defineCall({
   group: 'Looking',
   scope: 'project',
   renders: true,
-  renders: true,
   params: z.object({ ref }),
   positional: ['ref'],
   async run(params, { session, options: { signal } }): Promise<Analysis> {
@@ -36,7 +35,6 @@ export const sheet = defineCall({
   group: 'Looking',
   scope: 'project',
   renders: true,
-  renders: true,
   params: z.object({
     ref,
     ...ends.shape,
@@ -58,7 +56,6 @@ export const waveform = defineCall({
   group: 'Looking',
   scope: 'project',
   renders: true,
-  renders: true,
   params: z.object({ ref, ...ends.shape }),
   positional: ['ref'],
   async run({ ref, ...asked }, { session, options: { signal } }) {
@@ -73,7 +70,6 @@ export const compare = defineCall({
   description: 'Draw two timelines as bars, with what differs marked and frames from each side.',
   group: 'Looking',
   scope: 'project',
-  renders: true,
   renders: true,
   params: z.object({ a: ref, b: ref }),
   positional: ['a', 'b'],
