@@ -13,6 +13,7 @@ export { type Finishes, type SoundFinish, soundFinishOf, unfinished } from './fi
 export { excerptOf, previewOf } from './finish/views.js';
 export { type CaptionFormat, writeCaptions } from './formats/captions.js';
 export { type Cube, type CubeTable, parseCube, type Rgb } from './formats/cube.js';
+export { otioMedia, writeOtio } from './formats/otio/write.js';
 export { type BranchState, evolve, movesBranch } from './history/branch.js';
 export { refName, splitRef } from './history/names.js';
 export {
@@ -58,6 +59,7 @@ export { carry } from './replay/carry.js';
 export { didYouMean, listed, matchesGlob, plural, quote } from './text.js';
 export { formatDuration, formatTime, secondsOf } from './time/format.js';
 export type { Time } from './time/parse.js';
+export { ticksIn } from './time/parse.js';
 export { Ratio } from './time/ratio.js';
 export { blame, type Contribution } from './timeline/blame.js';
 export {
@@ -81,6 +83,7 @@ export {
   finishOf,
   formatNamed,
   hasAudio,
+  isAnimation,
   type Output,
   outputOf,
   PRESETS,

@@ -6,6 +6,7 @@ import { collect, damaged, purge } from './cache/upkeep.js';
 import { ffmpegBuild } from './ffmpeg/build.js';
 import { pictureAt } from './picture-at.js';
 import { probe } from './probe/probe.js';
+import { firstTickOf } from './probe/timecode.js';
 import { render } from './render.js';
 import type { Renderer, RendererOptions } from './renderer.js';
 import type { Board } from './seeing/board.js';
@@ -37,6 +38,7 @@ export function createRenderer(options: RendererOptions): Renderer {
     analyzePicture: (timeline, { signal } = {}) => inWorkshop(signal, (workshop) => analyzePicture(timeline, workshop)),
     analyzeSound: (timeline, { signal } = {}) => inWorkshop(signal, (workshop) => analyzeSound(timeline, workshop)),
     instruments: ({ signal } = {}) => instrumentsIn(inWorkshop, signal),
+    firstTick: (media, { signal } = {}) => inWorkshop(signal, (workshop) => firstTickOf(media, workshop)),
     tools: async ({ kind }) =>
       kind === 'image' ? stillTools() : { ffmpeg: (await inWorkshop(undefined, ffmpegBuild)).version },
     damaged: () => damaged(options.cacheDir),

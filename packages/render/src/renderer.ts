@@ -25,6 +25,8 @@ export interface Progress {
 
 export interface RenderOptions {
   format?: Format;
+  /** Only this stretch of the finished piece. */
+  range?: Range;
   /** Only these ticks of the finished piece. */
   range?: Range;
   onProgress?: (progress: Progress) => void;
@@ -42,6 +44,7 @@ export interface Rendered {
   sha256: string;
   bytes: number;
   stats: RenderStats;
+  warnings?: string[];
 }
 
 export interface ProbeRequest {
@@ -73,6 +76,8 @@ export interface Renderer {
   analyzeSound(timeline: Timeline, options?: { signal?: AbortSignal }): Promise<SoundAnalysis>;
   /** What edits measure with. */
   instruments(options?: { signal?: AbortSignal }): Instruments;
+  /** What a source's timecode calls its first tick. */
+  firstTick(media: Media, options?: { signal?: AbortSignal }): Promise<Ticks>;
   /** The versions of the tools that render this timeline. */
   tools(timeline: Timeline): Promise<Record<string, string>>;
   /** The paths of cached files whose content is not what was stored. */

@@ -1,37 +1,10 @@
 import { rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import {
-  type ActionEffect,
-  CutlogError,
-  FORMATS,
-  type Format,
-  formatNamed,
-  outputOf,
-  subtitlesOf,
-  type Timeline,
-  writeCaptions,
-} from '#core';
+import { type ActionEffect, FORMATS, type Format, formatNamed, outputOf, type Timeline } from '#core';
 import { hashText, makeFolder } from '#store';
 import type { CallContext } from './calls/define.js';
+import { DOCUMENTS } from './documents.js';
 import { newId } from './write/draft.js';
-
-interface Document {
-  text: string;
-  warnings?: string[];
-}
-
-function captionFile(format: 'srt' | 'vtt') {
-  return (id: string, { session }: CallContext): Document => {
-    const cues = subtitlesOf(session.store.timelines.at(id));
-    if (cues.length > 0) return { text: writeCaptions(cues, format) };
-    throw new CutlogError('UNSUPPORTED', `There are no captions or words to write as ${format}`, {
-      hint: 'Add some with `transcript` or `captions`',
-    });
-  };
-}
-
-/** The formats that are written from the log alone. */
-const DOCUMENTS = { srt: captionFile('srt'), vtt: captionFile('vtt') };
 
 export type FileFormat = Format | keyof typeof DOCUMENTS;
 export const FILE_FORMATS = [...FORMATS, ...Object.keys(DOCUMENTS)];
@@ -47,7 +20,7 @@ export const MEDIA_TYPES: Partial<Record<string, string>> = {
     tiff: 'image/tiff',
     gif: 'image/gif',
   },
-  ...{ srt: 'application/x-subrip', vtt: 'text/vtt' },
+  ...{ srt: 'application/x-subrip', vtt: 'text/vtt', otio: 'application/json' },
 };
 
 const isDocument = (format: string): format is keyof typeof DOCUMENTS => Object.hasOwn(DOCUMENTS, format);
@@ -84,7 +57,7 @@ export async function withContent<Result>(
     });
     return use({ path, facts: { ...file, format, tools: await renderer.tools(timeline) } });
   }
-  const { text, warnings } = DOCUMENTS[format](id, context);
+  const { text, warnings } = await DOCUMENTS[format](id, context);
   const path = join(layout.staging, `${newId()}.staged`);
   try {
     await makeFolder(layout.staging);

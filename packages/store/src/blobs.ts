@@ -1,13 +1,14 @@
 import { existsSync, statSync, utimesSync } from 'node:fs';
 import { chmod, link, readdir, rename, rm, stat, utimes } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { nanoid } from 'nanoid';
 import { CutlogError, quote } from '#core';
-import { corrupt } from './errors.js';
+import { codeOf, corrupt } from './errors.js';
 import { clone, hashFile, hashFileSync, makeFolder, SHA256, syncFile, syncFolder } from './files.js';
 
 /** Stored files carry this time. One that shows another has been touched, and is hashed again before it is used. */
 const STAMP = new Date('2000-01-01T00:00:00Z');
+const NAMED = 'named';
 
 /** A file on its way in. It can be read under its hash at once, but stays only if it is kept. */
 export interface Staged {
@@ -75,6 +76,16 @@ export class Blobs {
     return { sha256, keep: () => this.#keep(copy, sha256), release };
   }
 
+  /** The same file under a name, for programs that go by extensions. It is a hard link where there can be one. */
+  async named(sha256: string, name: string): Promise<string> {
+    const [stored, path] = [this.path(sha256), join(this.#folder, NAMED, sha256, basename(name))];
+    if (statSync(path, { throwIfNoEntry: false })?.size === statSync(stored).size) return path;
+    await makeFolder(dirname(path));
+    await rm(path, { force: true });
+    await link(stored, path).catch((error) => codeOf(error) === 'EEXIST' || clone(stored, path));
+    return path;
+  }
+
   has(sha256: string): boolean {
     return existsSync(join(this.#folder, sha256));
   }
@@ -87,6 +98,7 @@ export class Blobs {
   async remove(sha256: string): Promise<number> {
     const path = join(this.#folder, sha256);
     const found = await stat(path).catch(() => undefined);
+    await rm(join(this.#folder, NAMED, sha256), { force: true, recursive: true });
     await rm(path, { force: true });
     return found?.size ?? 0;
   }

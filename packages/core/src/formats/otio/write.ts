@@ -1,0 +1,116 @@
+import { describeStep } from '../../diff/wording.js';
+import { CutlogError } from '../../errors.js';
+import { soundFinishOf } from '../../finish/settings.js';
+import type { EditRecord } from '../../history/record.js';
+import { AsOf } from '../../mapping/as-of.js';
+import { plural } from '../../text.js';
+import { isTransition, playing } from '../../timeline/layers.js';
+import type { Media, Ticks } from '../../timeline/media.js';
+import type { Op } from '../../timeline/ops.js';
+import { Reel } from '../../timeline/reel.js';
+import type { Timeline } from '../../timeline/timeline.js';
+import * as otio from './schema.js';
+import { type Join, joinsOf, type Locate, mainTrack, mixTrack } from './tracks.js';
+
+export interface OtioRequest {
+  name: string;
+  timeline: Timeline;
+  /** The edits in force, oldest first. */
+  records: readonly EditRecord[];
+  shownAt(id: string): Timeline;
+  locate: Locate;
+}
+
+const MOST_WARNINGS = 30;
+
+const FINISH_LOSSES: Record<string, string> = {
+  fade: 'the fades',
+  loudness: 'the loudness target',
+  captions: 'the captions (export them to .srt)',
+  transcode: 'the encoder settings',
+};
+
+/** The sources that a timeline's tracks refer to. */
+export function otioMedia(timeline: Timeline): Media[] {
+  if (timeline.kind === 'image') {
+    throw new CutlogError('UNSUPPORTED', 'otio holds a timeline, and this is a still', {
+      hint: 'Export it as a picture',
+    });
+  }
+  const all = [
+    ...playing(timeline.clips).map(({ clip }) => clip.media),
+    ...soundFinishOf(timeline).mixes.map(({ media }) => media),
+  ];
+  return [...new Map(all.map((media) => [media.sha256, media])).values()];
+}
+
+function firstTickOf(op: Op): Ticks | undefined {
+  if (op.op === 'insert') return Math.max(0, op.at - 1);
+  if ('ranges' in op) return op.ranges[0]?.start;
+  return 'range' in op ? op.range?.start : undefined;
+}
+
+/** Where on the final timeline an edit began to act. One that has no place, or has lost it, is marked at the start. */
+function placeOf({ parent, effect }: EditRecord, { timeline, shownAt }: OtioRequest): Ticks {
+  const [op] = effect.resolved.ops;
+  const tick = op && firstTickOf(op);
+  if (parent === null || tick === undefined || (op?.op === 'insert' && op.at === 0)) return 0;
+  try {
+    const map = new AsOf(shownAt(parent), timeline);
+    const found = op?.op === 'insert' ? map.range({ end: tick + 1 }, '').end : map.range({ start: tick }, '').start;
+    return Math.min(found, Reel.of(timeline.clips).length - 1);
+  } catch {
+    return 0;
+  }
+}
+
+function lossesOf(timeline: Timeline, joins: ReadonlyMap<Ticks, Join>): string[] {
+  const clips = playing(timeline.clips).map(({ clip }) => clip);
+  const steps = [...new Set(clips.flatMap(({ picture, sound }) => [...picture, ...sound]))];
+  const drawn = steps.filter((applied) => !isTransition(applied)).flatMap(({ step }) => describeStep(step));
+  const transitions = new Set(steps.filter(isTransition).map(({ by, step }) => `${by} ${step.args.direction}`));
+  const split = transitions.size - joins.size;
+  const { mixes } = soundFinishOf(timeline);
+  const losses = [
+    ...drawn.map((phrase) => `that it is ${phrase}`),
+    ...timeline.finish.flatMap(({ name }) => FINISH_LOSSES[name] ?? []),
+    ...(split > 0 ? [`${plural(split, 'transition')} with a cut inside, which will be plain cuts`] : []),
+    ...[...joins.values()].flatMap(({ type }) =>
+      type === 'dissolve' ? [] : [`the look of a ${type}, which is marked as a custom transition`],
+    ),
+    ...mixes.flatMap(({ media, gainDb, duckDb }) =>
+      gainDb || duckDb ? [`the level and ducking of ${media.name}`] : [],
+    ),
+    ...clips.flatMap(({ media }) =>
+      media.sound?.track ? [`the choice of sound track ${media.sound.track} in ${media.name}`] : [],
+    ),
+    ...(timeline.words.length > 0 ? ['the transcript (export it to .srt)'] : []),
+  ];
+  const warnings = [...new Set(losses)].map((loss) => `OpenTimelineIO cannot carry ${loss}`);
+  return warnings.length <= MOST_WARNINGS
+    ? warnings
+    : [...warnings.slice(0, MOST_WARNINGS), `and ${warnings.length - MOST_WARNINGS} more`];
+}
+
+/** The cut as an OpenTimelineIO document, with a warning for each thing that the format cannot carry. */
+export function writeOtio(request: OtioRequest): { text: string; warnings: string[] } {
+  const { name, timeline, records, locate } = request;
+  const { rate, canvas, clips } = timeline;
+  const joins = joinsOf(timeline);
+  const hasOwnSound = playing(clips).some(({ clip }) => clip.media.sound);
+  const tracks = [
+    ...(canvas ? [mainTrack(timeline, 'Video', joins, locate)] : []),
+    ...(hasOwnSound ? [mainTrack(timeline, 'Audio', joins, locate)] : []),
+    ...soundFinishOf(timeline).mixes.map((mix, index) =>
+      mixTrack(timeline, mix, index + (hasOwnSound ? 2 : 1), locate),
+    ),
+  ];
+  const markers = records.flatMap((record) => {
+    const { id, type, why, effect } = record;
+    if (!why?.reason) return [];
+    const at = otio.span(otio.time(placeOf(record, request), rate), otio.time(0, rate));
+    return [otio.marker(why.reason, `${type}: ${effect.summary}`, at, id)];
+  });
+  const document = otio.timeline(name, tracks, markers, rate, { record: records.at(-1)?.id, ...canvas });
+  return { text: `${JSON.stringify(document, null, 4)}\n`, warnings: lossesOf(timeline, joins) };
+}

@@ -1,0 +1,34 @@
+import { type Media, Ratio, type Ticks, ticksIn } from '#core';
+import { ffprobeJson } from '../ffmpeg/ffprobe.js';
+import type { Workshop } from '../workshop.js';
+
+interface Tagged {
+  tags?: Record<string, string>;
+}
+
+const TIMECODE = /^\d+[:;]\d\d[:;]\d\d[:;.]\d+$/;
+
+function tagNamed(holders: readonly Tagged[], wanted: string): string | undefined {
+  const tags = holders.flatMap(({ tags = {} }) => Object.entries(tags));
+  return tags.find(([name]) => name.toLowerCase() === wanted)?.[1];
+}
+
+/** What the source calls its first tick: its timecode, a broadcast WAV's time reference, or 0. */
+export async function firstTickOf(media: Media, { sourcePath, signal }: Workshop): Promise<Ticks> {
+  if (media.kind === 'image' || media.conform.standIn) return 0;
+  const entries = ['-show_entries', 'format_tags:stream_tags'];
+  const report = await ffprobeJson<{ format?: Tagged; streams?: Tagged[] }>(sourcePath(media.sha256), entries, {
+    signal,
+  });
+  const holders = [...(report.streams ?? []), report.format ?? {}];
+  if (media.kind === 'audio') return Number(tagNamed(holders, 'time_reference')) || 0;
+  const timecode = tagNamed(holders, 'timecode');
+  if (!timecode || !TIMECODE.test(timecode)) return 0;
+  const [hours, minutes, seconds, frames] = timecode.split(/\D/).map(Number) as [number, number, number, number];
+  try {
+    return ticksIn(timecode.replace('.', ';'), media, 'timecode').ticks;
+  } catch {
+    // It does not suit the rate that the picture is conformed to, so its seconds are counted plainly.
+    return (hours * 3600 + minutes * 60 + seconds) * Ratio.round(media.rate) + frames;
+  }
+}

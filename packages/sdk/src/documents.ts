@@ -1,0 +1,51 @@
+import { extname, parse } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import {
+  type CaptionFormat,
+  CutlogError,
+  type EditRecord,
+  type Media,
+  otioMedia,
+  subtitlesOf,
+  writeCaptions,
+  writeOtio,
+} from '#core';
+import type { CallContext } from './calls/define.js';
+
+type Writer = (id: string, context: CallContext) => Promise<{ text: string; warnings?: string[] }>;
+
+function captionFile(format: CaptionFormat): Writer {
+  return async (id, { session }) => {
+    const cues = subtitlesOf(session.store.timelines.at(id));
+    if (cues.length > 0) return { text: writeCaptions(cues, format) };
+    throw new CutlogError('UNSUPPORTED', `There are no captions or words to write as ${format}`, {
+      hint: 'Add some with `transcript` or `captions`',
+    });
+  };
+}
+
+/** Editors go by a file's extension, and a source is stored without one. */
+const fileNameOf = ({ name, format }: Media) => (extname(name) ? name : `${name}.${format}`);
+
+const timelineFile: Writer = async (id, { session, options: { signal } }) => {
+  const { timelines, views, log, sources } = session.store;
+  const timeline = timelines.at(id);
+  const locations = new Map<string, { url: string; firstTick: number }>();
+  for (const media of otioMedia(timeline)) {
+    const firstTick = await (await session.renderer()).firstTick(media, { signal });
+    locations.set(media.sha256, {
+      url: pathToFileURL(await sources.named(media.sha256, fileNameOf(media))).href,
+      firstTick,
+    });
+  }
+  return writeOtio({
+    name: parse(timeline.origin.name).name,
+    timeline,
+    records: views.chain(id).map((edit) => log.get<EditRecord>(edit)),
+    shownAt: (edit) => timelines.at(edit),
+    locate: ({ sha256 }) => locations.get(sha256) as { url: string; firstTick: number },
+  });
+};
+
+/** The formats that are written from the log, with nothing rendered. */
+export const DOCUMENTS = { srt: captionFile('srt'), vtt: captionFile('vtt'), otio: timelineFile };
