@@ -82,7 +82,7 @@ export class Blobs {
     if (statSync(path, { throwIfNoEntry: false })?.size === statSync(stored).size) return path;
     await makeFolder(dirname(path));
     await rm(path, { force: true });
-    await link(stored, path).catch((error) => codeOf(error) === 'EEXIST' || clone(stored, path));
+    await link(stored, path).catch((error) => (codeOf(error) === 'EEXIST' ? undefined : clone(stored, path)));
     return path;
   }
 
