@@ -27,8 +27,6 @@ export interface RenderOptions {
   format?: Format;
   /** Only this stretch of the finished piece. */
   range?: Range;
-  /** Only these ticks of the finished piece. */
-  range?: Range;
   onProgress?: (progress: Progress) => void;
   signal?: AbortSignal;
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { CutlogError } from '../errors.js';
-import { canonical } from '../json.js';
+import { canonical, isJson } from '../json.js';
 import { checkLimit } from '../limits.js';
 import { invalid, parseParams } from '../params/parse.js';
 import { secondsOf } from '../time/format.js';
@@ -13,7 +13,7 @@ import type { Timeline } from '../timeline/timeline.js';
 
 const ticks = z.int().min(0);
 const range = z.object({ start: ticks, end: ticks, removedBefore: ticks.optional(), removedAfter: ticks.optional() });
-const args = z.record(z.string(), z.json().optional());
+const args = z.record(z.string(), z.custom(isJson, 'plain JSON').optional());
 const size = z.object({ width: z.int().positive(), height: z.int().positive() });
 const step = z.object({
   type: z.string().min(1),
