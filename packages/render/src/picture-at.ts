@@ -1,4 +1,4 @@
-import { CutlogError, outputOf, type Ticks, type Timeline } from '#core';
+import { CutlogError, finished, outputOf, type Ticks, type Timeline } from '#core';
 import type { Entry } from './cache/cache.js';
 import { drawFrame } from './picture/frame.js';
 import { renderStill } from './stills/render.js';
@@ -7,6 +7,6 @@ import type { Workshop } from './workshop.js';
 /** One frame of a video, or a still, as a PNG. */
 export function pictureAt(timeline: Timeline, tick: Ticks, workshop: Workshop): Promise<Entry<unknown>> {
   if (timeline.kind === 'image') return renderStill(timeline, outputOf(timeline, 'png'), workshop);
-  if (timeline.canvas) return drawFrame(timeline, timeline.canvas, tick, workshop);
+  if (timeline.canvas) return drawFrame(finished(timeline), timeline.canvas, tick, workshop);
   throw new CutlogError('UNSUPPORTED', 'Audio has no frame to show', { hint: 'Use `render` to hear it' });
 }

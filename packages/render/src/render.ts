@@ -1,7 +1,9 @@
-import { CutlogError, type Output, outputOf, type Timeline } from '#core';
+import { excerptOf, finished, lengthOf, type Output, outputOf, secondsOf, type Timeline } from '#core';
+import { renderAnimation } from './animation/render.js';
 import type { Entry } from './cache/cache.js';
+import { type Attempt, withinBytes } from './fit-bytes.js';
 import { renderVideo } from './join/video.js';
-import type { Rendered, RenderOptions } from './renderer.js';
+import type { Progress, Rendered, RenderOptions } from './renderer.js';
 import { renderSound } from './sound/render.js';
 import { renderStill } from './stills/render.js';
 import type { Workshop } from './workshop.js';
@@ -11,42 +13,58 @@ interface Made {
   frames: number;
   framesEncoded: number;
   framesCopied?: number;
+  warnings?: string[];
+}
+
+/** A render may take several tries to fit, and each starts again from nothing. */
+function neverFalling(listener: RenderOptions['onProgress']): RenderOptions['onProgress'] {
+  let furthest = 0;
+  return (progress: Progress) => {
+    if (progress.fraction < furthest) return;
+    furthest = progress.fraction;
+    listener?.(progress);
+  };
 }
 
 async function make(timeline: Timeline, output: Output, how: RenderOptions, workshop: Workshop): Promise<Made> {
-  const { video, image } = output;
-  if (video && timeline.canvas) {
-    return renderVideo(
-      timeline,
-      { ...output, encoding: { ...video, size: timeline.canvas } },
-      how.onProgress,
-      workshop,
-    );
+  const { video, animation, audio, image, maxBytes } = output;
+  const [{ canvas: size, rate }, { range }, onProgress] = [timeline, how, neverFalling(how.onProgress)];
+  const shown = range ? excerptOf(timeline, range) : timeline;
+  if (video && size) {
+    const attempt = ({ crf, bitRate }: Attempt) =>
+      renderVideo(timeline, { ...output, encoding: { ...video, crf, size } }, { onProgress, range, bitRate }, workshop);
+    const bytesAt = async (bitRate?: number) =>
+      (await renderSound(timeline, output, workshop, undefined, { range, bitRate })).bytes;
+    const sound = audio ? { seconds: secondsOf(lengthOf(shown.clips), rate), bytesAt } : undefined;
+    return withinBytes(maxBytes, video.crf, attempt, sound);
+  }
+  if (animation && size) {
+    const format = output.format === 'gif' ? 'gif' : 'webp';
+    const attempt = ({ crf }: Attempt) =>
+      renderAnimation(shown, { ...animation, crf, format, size }, onProgress, workshop);
+    return withinBytes(maxBytes, animation.crf, attempt);
   }
   if (!image) {
     const report = (fraction: number) => how.onProgress?.({ fraction, framesDone: 0, framesTotal: 0 });
-    return { entry: await renderSound(timeline, output, workshop, report), frames: 0, framesEncoded: 0 };
+    return { entry: await renderSound(timeline, output, workshop, report, { range }), frames: 0, framesEncoded: 0 };
   }
   const entry = await renderStill(timeline, output, workshop);
   return { entry, frames: 1, framesEncoded: entry.made ? 1 : 0 };
 }
 
-function checkBytes(bytes: number, { maxBytes }: Output): void {
-  if (maxBytes === null || bytes <= maxBytes) return;
-  throw new CutlogError('LIMIT_EXCEEDED', `transcode.maxBytes is ${maxBytes}, and the render has ${bytes} bytes`, {
-    hint: 'Raise `crf` or lower `quality`, resize, or shorten the piece',
-    details: { limit: 'maxBytes', most: maxBytes, value: bytes },
-  });
-}
-
 /** A timeline as one file in the cache. */
 export async function render(timeline: Timeline, how: RenderOptions, workshop: Workshop): Promise<Rendered> {
   const output = outputOf(timeline, how.format);
-  const { entry, frames, framesEncoded, framesCopied = 0 } = await make(timeline, output, how, workshop);
+  const {
+    entry,
+    frames,
+    framesEncoded,
+    framesCopied = 0,
+    warnings,
+  } = await make(finished(timeline), output, how, workshop);
   const { path, sha256, bytes } = entry;
-  checkBytes(bytes, output);
   workshop.cache.lend(entry);
   how.onProgress?.({ fraction: 1, framesDone: frames, framesTotal: frames });
   const framesReused = frames - framesEncoded - framesCopied;
-  return { path, sha256, bytes, stats: { framesEncoded, framesCopied, framesReused } };
+  return { path, sha256, bytes, stats: { framesEncoded, framesCopied, framesReused }, ...(warnings && { warnings }) };
 }

@@ -25,8 +25,6 @@ export interface Progress {
 
 export interface RenderOptions {
   format?: Format;
-  /** Only this stretch of the finished piece. */
-  range?: Range;
   onProgress?: (progress: Progress) => void;
   signal?: AbortSignal;
 }

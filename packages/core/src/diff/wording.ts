@@ -1,7 +1,7 @@
 import { canonical } from '../json.js';
 import { quote } from '../text.js';
 import { Ratio } from '../time/ratio.js';
-import type { Size } from '../timeline/media.js';
+import type { Box, Size } from '../timeline/media.js';
 import type { Step } from '../timeline/ops.js';
 import type { Output } from '../timeline/output.js';
 import type { BuiltInSteps } from '../timeline/steps.js';
@@ -19,28 +19,41 @@ const SHAPES = [
 
 export const describeSize = ({ width, height }: Size) => `${width}x${height}`;
 
-function describeShape(size: Size): string {
+export function describeShape(size: Size): string {
   const shape = SHAPES.find(([across, down]) => Math.abs(size.width / size.height / (across / down) - 1) < 0.008);
   return shape ? `${shape.join(':')} (${describeSize(size)})` : describeSize(size);
 }
 
-function describeGrade(grade: BuiltInSteps['grade']): string[] {
-  const say = (name: Exclude<keyof typeof grade, 'lut'>, neutral: number, below: string, above: string) => {
-    const value = grade[name];
-    return value === undefined ? [] : [`${value < neutral ? below : above} (${name} ${value})`];
-  };
-  return [
-    ...say('exposure', 0, 'darker', 'brighter'),
-    ...say('temperature', 6500, 'warmer', 'cooler'),
-    ...say('contrast', 1, 'flatter', 'higher in contrast'),
-    ...say('brightness', 0, 'darker', 'brighter'),
-    ...say('gamma', 1, 'darker in the mid-tones', 'lighter in the mid-tones'),
-    ...(grade.saturation === 0 ? ['black and white'] : say('saturation', 1, 'less saturated', 'more saturated')),
-    ...(grade.lut ? [`graded with LUT ${grade.lut.slice(0, 8)}`] : []),
-  ];
+/** Each setting of a grade: its neutral value, and what less and more of it look like. */
+const GRADE_WORDS = {
+  exposure: [0, 'darker', 'brighter'],
+  temperature: [6500, 'warmer', 'cooler'],
+  contrast: [1, 'flatter', 'higher in contrast'],
+  brightness: [0, 'darker', 'brighter'],
+  gamma: [1, 'darker in the mid-tones', 'lighter in the mid-tones'],
+  saturation: [1, 'less saturated', 'more saturated'],
+} as const;
+
+export function describeGrade(grade: BuiltInSteps['grade'], old: BuiltInSteps['grade'] = {}): string[] {
+  const settings = Object.entries(GRADE_WORDS).flatMap(([key, [neutral, less, more]]) => {
+    const name = key as keyof typeof GRADE_WORDS;
+    const [was, is] = [old[name] ?? neutral, grade[name] ?? neutral];
+    if (was === is) return [];
+    if (name === 'saturation' && is === 0) return 'black and white';
+    if (name === 'saturation' && was === 0 && is === neutral) return 'in colour again';
+    return `${is < was ? less : more} (${name} ${is}${was === neutral ? '' : `, was ${was}`})`;
+  });
+  if (grade.lut === old.lut) return settings;
+  return [...settings, grade.lut ? `graded with LUT ${grade.lut.slice(0, 8)}` : 'no longer graded with a LUT'];
 }
 
-const shortened = (text: string) => ([...text].length > 30 ? `${[...text].slice(0, 29).join('')}…` : text);
+export const describeGain = (decibels: number) =>
+  `${Number(Math.abs(decibels).toFixed(3))} dB ${decibels < 0 ? 'quieter' : 'louder'}`;
+
+export const describeBox = ({ x, y, ...size }: Box) => `${describeSize(size)} at ${x},${y}`;
+
+export const describeText = (text: string) =>
+  quote([...text].length > 30 ? `${[...text].slice(0, 29).join('')}…` : text);
 
 const STEP_WORDS: { [Type in keyof BuiltInSteps]: (args: BuiltInSteps[Type]) => string | string[] } = {
   crop: (box) => `cropped to ${describeShape(box)}`,
@@ -52,13 +65,12 @@ const STEP_WORDS: { [Type in keyof BuiltInSteps]: (args: BuiltInSteps[Type]) => 
   grade: describeGrade,
   fit: (size) => `fitted to ${describeSize(size)}`,
   overlay: ({ image }) => `overlaid with ${image?.name ?? 'a moving picture'}`,
-  text: (args) => ('caption' in args ? 'captioned' : `titled ${quote(shortened(args.text))}`),
-  blur: ({ x, y, ...size }) => `blurred (${describeSize(size)} at ${x},${y})`,
+  text: (args) => ('caption' in args ? 'captioned' : `titled ${describeText(args.text)}`),
+  blur: (box) => `blurred (${describeBox(box)})`,
   sharpen: () => 'sharpened',
   fade: ({ direction }) => `faded ${direction}`,
   transition: ({ type }) => `joined by a ${type.replaceAll('-', ' ')}`,
-  volume: (args) =>
-    'mute' in args ? 'muted' : `${Math.abs(args.gainDb)} dB ${args.gainDb < 0 ? 'quieter' : 'louder'}`,
+  volume: (args) => ('mute' in args ? 'muted' : describeGain(args.gainDb)),
 };
 
 export function isBuiltInStep(type: string): type is keyof BuiltInSteps {
@@ -72,10 +84,11 @@ export function describeStep({ type, args }: Step): string[] {
 
 export const describeRate = (rate: Ratio) => `${Number(Ratio.toNumber(rate).toFixed(3))} fps`;
 
-function settingsOf({ format, video, audio, image, maxBytes, keepMetadata }: Output): string[] {
+function settingsOf({ format, video, animation, audio, image, maxBytes, keepMetadata }: Output): string[] {
   return [
     format,
     ...(video ? [video.codec, `CRF ${video.crf}`, `preset ${video.preset}`, describeRate(video.rate)] : []),
+    ...(animation ? [`CRF ${animation.crf}`, describeRate(animation.rate)] : []),
     ...(audio ? [`${audio.codec} sound`] : []),
     ...(image ? [`quality ${image.quality}`] : []),
     maxBytes === null ? 'no size limit' : `at most ${maxBytes} bytes`,
@@ -85,7 +98,8 @@ function settingsOf({ format, video, audio, image, maxBytes, keepMetadata }: Out
 
 export function describeOutput(before: Output, after: Output): string[] {
   if (canonical(before) === canonical(after)) return [];
-  const old = settingsOf(before);
-  const changed = settingsOf(after).filter((setting) => !old.includes(setting));
-  return [changed.length > 0 ? `encoded with ${changed.join(', ')}` : 'encoded with other settings'];
+  const [old, now] = [settingsOf(before), settingsOf(after)];
+  const [changed, lost] = [now.filter((one) => !old.includes(one)), old.filter((one) => !now.includes(one))];
+  if (changed.length === 0) return ['encoded with other settings'];
+  return [`encoded with ${changed.join(', ')}${lost.length > 0 ? ` (was ${lost.join(', ')})` : ''}`];
 }

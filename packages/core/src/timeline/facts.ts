@@ -50,7 +50,8 @@ export function factsOf(timeline: Timeline): Facts {
 }
 
 /** The facts of the rendered file, which may have another frame rate or no picture. */
-export function factsOfOutput(timeline: Timeline, { video, image }: Output): Facts {
+export function factsOfOutput(timeline: Timeline, { video, image, animation }: Output): Facts {
+  if (animation) return { ...factsOf(conformRate(timeline, animation.rate)), hasAudio: false };
   if (video) return factsOf(conformRate(timeline, video.rate));
   return factsOf(image ? timeline : { ...timeline, kind: 'audio', canvas: null });
 }

@@ -32,7 +32,9 @@ function fitted(clips: Clip[], source: Timeline, { canvas }: Timeline, by: strin
   const scale = Math.min(canvas.width / own.width, canvas.height / own.height);
   const [x, y] = [(canvas.width - own.width * scale) / 2, (canvas.height - own.height * scale) / 2];
   const geometry = { size: canvas, matrix: [scale, 0, 0, scale, x, y] as const };
-  const fit = { step: { type: 'fit', version: 1, args: { ...canvas }, geometry }, by };
+  // Audio may hold the sound of a video, whose picture must not come back.
+  const args = { ...canvas, ...(!source.canvas && { blank: true }) };
+  const fit = { step: { type: 'fit', version: 1, args, geometry }, by };
   return clips.map((clip) => ({ ...clip, picture: [...clip.picture, fit] }));
 }
 

@@ -1,7 +1,7 @@
 import { CutlogError } from '../errors.js';
-import type { Ratio } from '../time/ratio.js';
+import { Ratio } from '../time/ratio.js';
 import { playing } from './layers.js';
-import type { Kind } from './media.js';
+import type { Kind, Media } from './media.js';
 import type { Timeline } from './timeline.js';
 
 export const VIDEO_CODECS = ['h264', 'hevc', 'vp9', 'av1', 'prores'] as const;
@@ -27,6 +27,8 @@ interface Container {
   /** The codecs that it can hold, the default first. */
   video?: readonly VideoCodec[];
   audio?: readonly AudioCodec[];
+  /** If it holds video as a silent animation: the most frames a second that it gets by default, and if asked. */
+  animation?: { usual: number; most: number };
 }
 
 const CONTAINERS = {
@@ -34,6 +36,8 @@ const CONTAINERS = {
   mov: { kind: 'video', video: ['h264', 'hevc', 'prores'], audio: ['aac', 'pcm', 'mp3'] },
   mkv: { kind: 'video', video: VIDEO_CODECS, audio: AUDIO_CODECS },
   webm: { kind: 'video', video: ['vp9', 'av1'], audio: ['opus'] },
+  // Browsers slow down a GIF that is any faster.
+  gif: { kind: 'video', animation: { usual: 15, most: 50 } },
   wav: { kind: 'audio', audio: ['pcm'] },
   flac: { kind: 'audio', audio: ['flac'] },
   mp3: { kind: 'audio', audio: ['mp3'] },
@@ -41,7 +45,7 @@ const CONTAINERS = {
   ogg: { kind: 'audio', audio: ['opus'] },
   jpeg: { kind: 'image' },
   png: { kind: 'image' },
-  webp: { kind: 'image' },
+  webp: { kind: 'image', animation: { usual: 30, most: 60 } },
   avif: { kind: 'image' },
   tiff: { kind: 'image' },
 } satisfies Record<string, Container>;
@@ -78,6 +82,8 @@ export interface Output {
   video: { codec: VideoCodec; crf: number; preset: Preset; rate: Ratio; copy: boolean } | null;
   audio: { codec: AudioCodec } | null;
   image: { quality: number } | null;
+  /** Video as a GIF or WebP. */
+  animation?: { crf: number; rate: Ratio };
   maxBytes: number | null;
   keepMetadata: boolean;
 }
@@ -104,7 +110,9 @@ function defaultFormat({ kind, origin }: Timeline, { videoCodec, audioCodec }: T
 
 function refuseMismatch(timeline: Timeline, format: Format): void {
   const suits = (candidate: Format) => {
-    const { kind } = CONTAINERS[candidate];
+    const { kind, animation }: Container = CONTAINERS[candidate];
+    if (animation && timeline.kind === 'video') return true;
+    if (animation && kind === 'video') return false;
     if (timeline.kind === 'image' || kind === 'image') return kind === timeline.kind;
     return kind === 'audio' ? hasAudio(timeline) : true;
   };
@@ -128,12 +136,25 @@ function allowsCopy({ copy = true, crf, preset, maxBytes }: Transcode): boolean 
   return copy && [crf, preset, maxBytes].every((setting) => setting === undefined);
 }
 
+export const isAnimation = ({ kind, format }: Media): boolean => kind === 'video' && ['gif', 'webp'].includes(format);
+
+/** An imported animation keeps every frame. Of other video every Nth is taken, so that motion stays even. */
+function animationRate(
+  { rate, origin }: Timeline,
+  { usual, most }: Required<Container>['animation'],
+  asked?: Ratio,
+): Ratio {
+  if (asked) return Ratio.min(asked, [most, 1]);
+  return isAnimation(origin) ? rate : Ratio.div(rate, [Ratio.ceil(Ratio.div(rate, [usual, 1])), 1]);
+}
+
 /** How a timeline is encoded: in its own format, or in the one that an export's extension names. */
 export function outputOf(timeline: Timeline, exportedAs?: Format): Output {
   const asked = finishOf<Transcode>(timeline, 'transcode');
   const format = exportedAs ?? asked.format ?? defaultFormat(timeline, asked);
   refuseMismatch(timeline, format);
-  const { kind, video, audio }: Container = CONTAINERS[format];
+  const { kind, video, audio, animation }: Container = CONTAINERS[format];
+  const crf = asked.crf ?? 20;
   // A sound file's extension is its codec, so a codec chosen for another format does not bind it.
   const audioCodec = kind === 'audio' && exportedAs ? undefined : asked.audioCodec;
   return {
@@ -142,14 +163,16 @@ export function outputOf(timeline: Timeline, exportedAs?: Format): Output {
       video && timeline.kind === 'video'
         ? {
             codec: codecFor(format, video, asked.videoCodec),
-            crf: asked.crf ?? 20,
+            crf,
             preset: asked.preset ?? 'veryfast',
             rate: asked.fps ?? timeline.rate,
             copy: codecFor(format, video, asked.videoCodec) === 'h264' && allowsCopy(asked),
           }
         : null,
     audio: audio && hasAudio(timeline) ? { codec: codecFor(format, audio, audioCodec) } : null,
-    image: kind === 'image' ? { quality: asked.quality ?? 90 } : null,
+    image: timeline.kind === 'image' ? { quality: asked.quality ?? 90 } : null,
+    ...(animation &&
+      timeline.kind === 'video' && { animation: { crf, rate: animationRate(timeline, animation, asked.fps) } }),
     maxBytes: asked.maxBytes ?? null,
     keepMetadata: asked.keepMetadata ?? false,
   };

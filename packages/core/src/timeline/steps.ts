@@ -46,10 +46,10 @@ export interface BuiltInSteps {
     lut?: string;
   };
   /**
-   * Makes inserted material into video of this size: as large as fits, centred on black. Audio is all black.
+   * Makes inserted material into video of this size: as large as fits, centred on black. Audio is `blank`: all black.
    * On a still, the steps before this one are a still's, and those after it a video's.
    */
-  fit: Size;
+  fit: Size & { blank?: true };
   /** Draws `image` in the box, which may overhang the frame. A moving picture comes as the step's layer. */
   overlay: Box & { opacity: number; image?: Media };
   text: Lettering & { text: string };

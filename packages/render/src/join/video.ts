@@ -1,4 +1,4 @@
-import { conformRate, lengthOf, type Output, softCaptionsOf, type Timeline } from '#core';
+import { conformRate, excerptOf, lengthOf, type Output, softCaptionsOf, type Timeline } from '#core';
 import { fingerprintOf } from '../ffmpeg/build.js';
 import { type KeyedChunk, keyed, obtainChunk } from '../picture/chunks.js';
 import { type Copy, planPicture, stocksOf } from '../picture/copy/plan.js';
@@ -8,7 +8,7 @@ import { shotsOf } from '../picture/shots.js';
 import { inLanes } from '../pool.js';
 import { progressMeter } from '../progress.js';
 import type { RenderOptions } from '../renderer.js';
-import { encodeScore, scoreOf } from '../sound/render.js';
+import { encodeScore, type SoundOptions, scoreOf } from '../sound/render.js';
 import type { Workshop } from '../workshop.js';
 import { join } from './join.js';
 import { keptMetadata } from './metadata.js';
@@ -23,16 +23,17 @@ const identityOf = (part: KeyedChunk | Copy) =>
 export async function renderVideo(
   timeline: Timeline,
   output: Output & { encoding: Encoding },
-  onProgress: RenderOptions['onProgress'],
+  { onProgress, ...soundOptions }: Pick<RenderOptions, 'onProgress'> & SoundOptions,
   workshop: Workshop,
 ) {
   const { format, encoding, audio, keepMetadata } = output;
-  const { clips } = conformRate(timeline, encoding.rate);
+  const shown = soundOptions.range ? excerptOf(timeline, soundOptions.range) : timeline;
+  const { clips } = conformRate(shown, encoding.rate);
   const frames = lengthOf(clips);
   const shots = await shotsOf(clips, workshop);
   const plan = await keyed(planPicture(shots, await stocksOf(shots, encoding, workshop), encoding), encoding, workshop);
-  const captions = softCaptionsOf(timeline);
-  const score = audio && (await scoreOf(timeline, output, workshop));
+  const captions = softCaptionsOf(shown);
+  const score = audio && (await scoreOf(timeline, output, workshop, soundOptions));
   const tagsOf = keepMetadata && !timeline.origin.conform.standIn ? timeline.origin.sha256 : null;
   const inputs = {
     version: VERSION,

@@ -1,33 +1,34 @@
 import { Ratio } from '#core';
 import type { Chain } from '../ffmpeg/graph.js';
-import { pixelFormat, SCALE_FLAGS, type Source, takesAnySize } from '../probe/conform.js';
+import { pixelFormat, SCALE_FLAGS, takesAnySize } from '../probe/conform.js';
 import type { Filter } from '../steps/filter.js';
 import { CODECS } from './codecs.js';
 import { seamFilters } from './copy/seam.js';
 import { numbered, PICTURE, sceneGraph } from './graph.js';
-import { type Chunk, type Scene, timeScaleOf } from './plan.js';
+import { type Chunk, inputsOf, type Scene, timeScaleOf } from './plan.js';
 
 /** All that ffmpeg is told about a scene, but for the paths and where to seek. */
 export interface Command {
-  decode: string[];
+  /** For each of the scene's inputs. */
+  decode: string[][];
   graph: Chain[];
   encode: string[];
 }
 
 /** A seek in a broadcast stream lands in mid-GOP, so it starts early. */
 const BROADCAST_LEAD_SECONDS = 0.5;
-const EVERY_FRAME = ['-map', `[${PICTURE}]`, '-fps_mode', 'passthrough'];
-const REPEATABLE = ['-threads', '1', '-fflags', '+bitexact', '-flags', '+bitexact'];
-const NO_METADATA = ['-map_metadata', '-1', '-map_chapters', '-1'];
+export const EVERY_FRAME = ['-map', `[${PICTURE}]`, '-fps_mode', 'passthrough'];
+export const REPEATABLE = ['-threads', '1', '-fflags', '+bitexact', '-flags', '+bitexact'];
+export const NO_METADATA = ['-map_metadata', '-1', '-map_chapters', '-1'];
 const BT709 = ['-color_range', 'tv', '-colorspace', 'bt709', '-color_primaries', 'bt709', '-color_trc', 'bt709'];
 
-function decodeOptions(source: Source): string[] {
-  return [
+export function decodeOptions(scene: Scene): string[][] {
+  return inputsOf(scene).map(({ source }) => [
     ...['-copyts', '-threads', '1', '-filter_complex_threads', '1'],
     ...(source.decoder ? ['-c:v', source.decoder] : []),
     // A graph that is built anew when the frame's size changes loses count of its frames.
     ...(takesAnySize(source) ? ['-reinit_filter', '0'] : []),
-  ];
+  ]);
 }
 
 /** Starts decoding at the scene's keyframe, or `earlier` seconds before it. */
@@ -45,7 +46,7 @@ export function chunkCommand(chunk: Chunk): Command {
   const { encoder, pixels, container, tag, options } = CODECS[encoding.codec];
   const widen = pixels === 'yuv420p' ? [] : [{ name: 'scale', options: { flags: SCALE_FLAGS } }, pixelFormat(pixels)];
   return {
-    decode: decodeOptions(chunk.source),
+    decode: decodeOptions(chunk),
     graph: sceneGraph(chunk, encoding.size, [...widen, ...seamFilters(encoding.seam), ...numbered(0, encoding.rate)]),
     encode: [
       ...[...EVERY_FRAME, ...REPEATABLE, ...NO_METADATA, ...BT709],
@@ -64,7 +65,7 @@ const TO_SRGB: Filter[] = [
 
 export function frameCommand(scene: Scene, canvas: Chunk['encoding']['size']): Command {
   return {
-    decode: decodeOptions(scene.source),
+    decode: decodeOptions(scene),
     graph: sceneGraph(scene, canvas, TO_SRGB),
     encode: [
       ...EVERY_FRAME,

@@ -6,7 +6,8 @@ import { runFfmpeg } from '../ffmpeg/run.js';
 import { playablePath } from '../probe/stand-in.js';
 import type { Workshop } from '../workshop.js';
 import { type Command, seekOptions } from './command.js';
-import type { Scene } from './plan.js';
+import { heldPath } from './held.js';
+import { inputsOf, type Scene } from './plan.js';
 
 /** Where a seek misses, decoding starts again this many seconds sooner. */
 const SECOND_TRY_SECONDS = 15;
@@ -16,11 +17,14 @@ const digestOf = (text: string) => createHash('sha256').update(text).digest('bas
 const digests = new LRUCache<string, string>({ max: 16, memoMethod: digestOf });
 
 /** What a drawing is a pure function of. A colour table counts by its hash, as each chunk holds the same one. */
-export function identityOf({ source, pieces }: Scene, command: Command): { files: string[]; command: string } {
+export function identityOf(scene: Scene, command: Command): { files: unknown[]; command: string } {
   const brief = (_: string, value: unknown) =>
     typeof value === 'string' && value.length > LONG_TEXT ? digests.memo(value) : value;
-  const files = new Set([source.sha256, ...pieces.flatMap(({ look }) => look.reads)]);
-  return { files: [...files], command: digestOf(JSON.stringify(command, brief)) };
+  const files = inputsOf(scene).map(({ source, pieces }) => [
+    source.held?.key ?? source.sha256,
+    ...new Set(pieces.flatMap(({ look }) => look.reads)),
+  ]);
+  return { files, command: digestOf(JSON.stringify(command, brief)) };
 }
 
 export interface Drawing {
@@ -36,15 +40,24 @@ export interface Drawing {
 /** Runs a scene's command when the pool has room. */
 export async function draw(drawing: Drawing, workshop: Workshop): Promise<void> {
   const { scene, command, path, check, onFrames, urgent } = drawing;
-  const [source, graph] = await Promise.all([playablePath(scene.source, workshop), graphText(command.graph, workshop)]);
+  const scenes = inputsOf(scene);
+  const open = async (input: Scene, position: number) => {
+    const { source } = input;
+    const file = await (source.held ? heldPath(source.held, workshop) : playablePath(source, workshop));
+    return { input, file, decode: command.decode[position] ?? [] };
+  };
+  const [files, graph] = await Promise.all([Promise.all(scenes.map(open)), graphText(command.graph, workshop)]);
   const attempt = async (earlier: number) => {
-    const inputs = [{ path: source, options: [...command.decode, ...seekOptions(scene, earlier)] }];
+    const inputs = files.map(({ input, file, decode }) => ({
+      path: file,
+      options: [...decode, ...seekOptions(input, earlier)],
+    }));
     const job = { inputs, graph, outputs: [{ path, options: command.encode }] };
     await check(await runFfmpeg(job, { signal: workshop.signal, onProgress: ({ frames }) => onFrames?.(frames) }));
   };
   const again = (error: unknown) => {
     const wrong = error instanceof CutlogError && error.code === 'RENDER_FAILED' && error.retry === 'no';
-    if (!wrong || seekOptions(scene).length === 0) throw error;
+    if (!wrong || scenes.every((input) => seekOptions(input).length === 0)) throw error;
     return attempt(SECOND_TRY_SECONDS);
   };
   await workshop.pool.run(() => attempt(0).catch(again), { urgent });

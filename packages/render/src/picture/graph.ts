@@ -3,21 +3,40 @@ import type { Chain } from '../ffmpeg/graph.js';
 import { conformFilters, deinterlaceFilters, fitFilters, pixelFormat, type Source, TAGS } from '../probe/conform.js';
 import { firstTimestampOf } from '../probe/timing.js';
 import type { Filter } from '../steps/filter.js';
-import { firstTick, lastTick, type Piece } from './pieces.js';
-import type { Scene, Window } from './plan.js';
+import { CLEAR, conformClear } from './clear.js';
+import { fps, hold, numbered, setPts, tickBase, timeBase, trim } from './clock.js';
+import { type Effect, isEffect, mixingOf } from './effects.js';
+import { type Feed, firstTick, lastTick, type Motion, type Piece } from './pieces.js';
+import { type Scene, sceneOfLayer, type Window } from './plan.js';
+
+export { numbered };
 
 /** The label of the graph's one output. */
 export const PICTURE = 'picture';
 
-const timeBase = ([units, per]: Ratio): Filter => ({ name: 'settb', options: { expr: `${units}/${per}` } });
-const tickBase = ([ticks, per]: Ratio): Filter => timeBase([per, ticks]);
-const setPts = (expr: string): Filter => ({ name: 'setpts', options: { expr } });
-const trim = (options: Filter['options']): Filter => ({ name: 'trim', options });
-const fps = (rate: Ratio): Filter => ({ name: 'fps', options: { fps: rate.join('/'), eof_action: 'pass' } });
+const MICROSECONDS = 1_000_000;
 
-/** Numbers frames by counting them. One that is missing is then not filled in, and the check finds the chunk short. */
-export function numbered(first: number, rate: Ratio): Filter[] {
-  return [tickBase(rate), setPts(`N+${first}`), fps(rate)];
+/** A chain whose end is still open. */
+interface Stream {
+  inputs: string[];
+  filters: Filter[];
+}
+
+/** The graph so far, and how many of the process's inputs it has used. */
+interface Draft {
+  chains: Chain[];
+  inputs: number;
+}
+
+const through = (stream: Stream, filters: Filter[]): Stream => ({
+  ...stream,
+  filters: [...stream.filters, ...filters],
+});
+
+function labelled(stream: Stream, { chains }: Draft): string {
+  const label = `stream${chains.length}`;
+  chains.push({ ...stream, outputs: [label] });
+  return label;
 }
 
 function steadyTicks(source: Source, { from, to }: Window): Filter[] {
@@ -27,14 +46,18 @@ function steadyTicks(source: Source, { from, to }: Window): Filter[] {
 
 function unsteadyTicks({ origin, rate }: Source, { from, to, tail }: Window): Filter[] {
   // Builds disagree on how long a file's last frame lasts, so it is held for as long as the index says.
-  const hold = tail > 0 ? [{ name: 'tpad', options: { stop_mode: 'clone', stop: tail } }] : [];
-  return [setPts(`PTS-(${origin})`), fps(rate), ...hold, trim({ start_pts: from, end_pts: to })];
+  return [setPts(`PTS-(${origin})`), fps(rate), ...hold(tail), trim({ start_pts: from, end_pts: to })];
 }
 
 /** Decoded frames to conformed ones: one for each tick of the window, with that tick as its timestamp. */
 function windowFilters({ source, window }: Scene): Filter[] {
+  const conform = source.clear ? conformClear(source) : conformFilters(source);
+  if (source.held) {
+    const { from, to } = window;
+    return [...conform, ...numbered(0, source.rate), ...hold(to - from - 1), ...numbered(from, source.rate)];
+  }
   const ticks = window.steady ? steadyTicks(source, window) : unsteadyTicks(source, window);
-  return [...deinterlaceFilters(source), timeBase(source.timeBase), ...ticks, ...conformFilters(source)];
+  return [...deinterlaceFilters(source), timeBase(source.timeBase), ...ticks, ...conform];
 }
 
 /** Repeats or drops frames. Each is stamped with the first output frame to show it, in whole-number arithmetic. */
@@ -44,45 +67,67 @@ function retimeFilters(piece: Piece, rate: Ratio): Filter[] {
   return [setPts(`max(0,ceil((N*${frames}-${phase})/${ticks}))`), fps(rate), trim({ end_pts: piece.length })];
 }
 
+/** Stamps each output frame with the time in the source that it shows, finely enough that no two are the same. */
+function sourceTime({ at, perTick: [ticks, frames] }: Piece, rate: Ratio): Filter[] {
+  const position = `(${at[0] * (frames / at[1])}+N*${ticks})/${frames}`;
+  if (ticks >= frames) return [tickBase(rate), setPts(`floor(${position})`)];
+  return [timeBase([1, MICROSECONDS]), setPts(`round(${position}*${MICROSECONDS * rate[1]}/${rate[0]})`)];
+}
+
 /** Steps run on whichever side of the retiming has fewer frames, and see source timestamps on both. */
-function shownFilters(piece: Piece, rate: Ratio): Filter[] {
+function shownFilters(piece: Piece, steps: Filter[], rate: Ratio): Filter[] {
   const pace = Ratio.compare(piece.perTick, Ratio.ONE);
-  if (pace === 0) return piece.look.filters;
-  if (pace < 0) return [...piece.look.filters, ...retimeFilters(piece, rate)];
-  const [ticks, frames] = piece.perTick;
-  const sourceTime = setPts(`floor((${piece.at[0] * (frames / piece.at[1])}+N*${ticks})/${frames})`);
-  return [...retimeFilters(piece, rate), sourceTime, ...piece.look.filters];
+  if (pace === 0) return steps;
+  if (pace < 0) return [...steps, ...retimeFilters(piece, rate)];
+  return [...retimeFilters(piece, rate), ...sourceTime(piece, rate), ...steps];
 }
 
-function pieceFilters(piece: Piece, { rate }: Source, canvas: Size): Filter[] {
-  const { width, height } = piece.look.size;
-  return [
-    trim({ start_pts: firstTick(piece), end_pts: lastTick(piece) + 1 }),
-    ...shownFilters(piece, rate),
-    ...(width === canvas.width && height === canvas.height ? [] : fitFilters(canvas)),
-    pixelFormat('yuv420p'),
-    ...TAGS,
-  ];
+function withEffect(frames: Stream, effect: Effect, { progress, layer }: Motion, rate: Ratio, draft: Draft): Stream {
+  const { onLayer, onFrame } = mixingOf(effect, progress, layer?.piece.look.size);
+  if (!layer) return through(frames, onFrame);
+  const canvas = effect.effect === 'overlay' ? layer.piece.look.size : effect.size;
+  const other = through(sceneStream(sceneOfLayer(layer), canvas, draft), onLayer);
+  const inStep = (stream: Stream) => labelled(through(stream, [tickBase(rate), setPts('N')]), draft);
+  return { inputs: [inStep(frames), inStep(other)], filters: onFrame };
 }
 
-/** The graph that draws a scene from input 0, and then applies `finish`. */
-export function sceneGraph(scene: Scene, canvas: Size, finish: Filter[]): Chain[] {
-  const { source, pieces } = scene;
-  const inputs = [`0:${source.stream}`];
-  const branches = pieces.map((piece) => pieceFilters(piece, source, canvas));
-  if (branches.length === 1) {
-    return [{ inputs, filters: [...windowFilters(scene), ...branches.flat(), ...finish], outputs: [PICTURE] }];
+/** Effects act on each frame that is shown, so they and all later steps come after the retiming. */
+function pieceStream(window: Stream, piece: Piece, { rate, clear }: Feed, canvas: Size, draft: Draft): Stream {
+  const { filters: stages, size } = piece.look;
+  const early = stages.some(isEffect) ? stages.findIndex(isEffect) : stages.length;
+  const steps = stages.slice(0, early).flatMap((stage) => (isEffect(stage) ? [] : stage));
+  const own = trim({ start_pts: firstTick(piece), end_pts: lastTick(piece) + 1 });
+  let stream = through(window, [own, ...shownFilters(piece, steps, rate)]);
+  const motions = [...(piece.motions ?? [])];
+  for (const stage of stages.slice(early)) {
+    stream = isEffect(stage)
+      ? through(withEffect(stream, stage, motions.shift() ?? {}, rate, draft), sourceTime(piece, rate))
+      : through(stream, [stage]);
   }
-  const labels = (name: string) => pieces.map((_, position) => `${name}${position}`);
+  return through(stream, [
+    ...(size.width === canvas.width && size.height === canvas.height ? [] : fitFilters(canvas)),
+    ...(clear ? [CLEAR, { name: 'setsar', options: { sar: 1 } }] : [pixelFormat('yuv420p'), ...TAGS]),
+  ]);
+}
+
+function sceneStream(scene: Scene, canvas: Size, draft: Draft): Stream {
+  const { source, pieces } = scene;
+  const window = { inputs: [`${draft.inputs++}:${source.stream}`], filters: windowFilters(scene) };
+  const [only] = pieces;
+  if (only && pieces.length === 1) return pieceStream(window, only, source, canvas, draft);
+  const copy = (position: number) => `source${position}`;
   const split = { name: 'split', options: { outputs: pieces.length } };
-  const concat = { name: 'concat', options: { n: pieces.length } };
-  return [
-    { inputs, filters: [...windowFilters(scene), split], outputs: labels('source') },
-    ...branches.map((filters, position) => ({
-      inputs: [`source${position}`],
-      filters: [...filters, setPts('N')],
-      outputs: [`piece${position}`],
-    })),
-    { inputs: labels('piece'), filters: [concat, ...finish], outputs: [PICTURE] },
-  ];
+  draft.chains.push({ ...through(window, [split]), outputs: [...pieces.keys()].map(copy) });
+  const inputs = pieces.map((piece, position) => {
+    const drawn = pieceStream({ inputs: [copy(position)], filters: [] }, piece, source, canvas, draft);
+    return labelled(through(drawn, [setPts('N')]), draft);
+  });
+  return { inputs, filters: [{ name: 'concat', options: { n: pieces.length } }] };
+}
+
+/** The graph that draws a scene from its `inputsOf`, and then applies `finish`. */
+export function sceneGraph(scene: Scene, canvas: Size, finish: Filter[]): Chain[] {
+  const draft: Draft = { chains: [], inputs: 0 };
+  const picture = through(sceneStream(scene, canvas, draft), finish);
+  return [...draft.chains, { ...picture, outputs: [PICTURE] }];
 }

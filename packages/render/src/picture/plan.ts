@@ -1,24 +1,23 @@
 import { type Output, Ratio, type Size, type Ticks } from '#core';
-import type { Source } from '../probe/conform.js';
-import { gopsOver, type PacketIndex } from '../probe/packet-index.js';
+import { gopsOver } from '../probe/packet-index.js';
 import type { Seam } from './copy/seam.js';
 import type { Obstacle } from './copy/stock.js';
-import { byCell, continues, firstTick, lastTick, type Piece } from './pieces.js';
+import {
+  byCell,
+  continues,
+  type Feed,
+  type Footage,
+  firstTick,
+  lastTick,
+  layersOf,
+  type Piece,
+  type Shot,
+  slice,
+} from './pieces.js';
 
 export type Encoding = NonNullable<Output['video']> & { size: Size; seam?: Seam };
 
-/** A source with what is known of its packets. */
-export interface Footage {
-  source: Source;
-  index: PacketIndex;
-  grid: Ticks[];
-}
-
-/** A clip that plays. Equal footage and equal looks are each one object. */
-export interface Shot {
-  footage: Footage;
-  piece: Piece;
-}
+export type { Footage, Shot };
 
 /** The source ticks to decode, and how to reach them. */
 export interface Window {
@@ -34,7 +33,7 @@ export interface Window {
 
 /** What one process draws: pieces of one source, in the source's order. */
 export interface Scene {
-  source: Source;
+  source: Feed;
   window: Window;
   pieces: Piece[];
 }
@@ -49,6 +48,8 @@ export interface Chunk extends Scene {
 }
 
 const MAX_PIECES = 24;
+/** Each layer of each piece has a decoder of its own. */
+const MAX_LAYERS = 6;
 
 function windowOf({ source, index }: Footage, from: Ticks, to: Ticks): Window {
   // Deinterlacing a frame takes the one before it.
@@ -58,7 +59,7 @@ function windowOf({ source, index }: Footage, from: Ticks, to: Ticks): Window {
     from,
     to,
     keyframe: first && first.tick > 0 ? first.timestamp : null,
-    steady: gops.every((gop) => gop.steady),
+    steady: to <= source.length && gops.every((gop) => gop.steady),
     tail: Math.max(0, to - index.lastTick),
   };
 }
@@ -68,13 +69,20 @@ export function sceneOf(footage: Footage, pieces: Piece[]): Scene {
   return { source: footage.source, window: windowOf(footage, from, last + 1), pieces };
 }
 
+export const sceneOfLayer = ({ footage, piece }: Shot): Scene => sceneOf(footage, [piece]);
+
+/** A scene and, depth first, those of its layers: one for each input of its process. */
+export function inputsOf(scene: Scene): Scene[] {
+  return [scene, ...scene.pieces.flatMap(layersOf).map(sceneOfLayer).flatMap(inputsOf)];
+}
+
 /** Joins neighbours that continue each other, so that how a result was reached does not change its chunks. */
 export function joined(shots: readonly Shot[]): Shot[] {
   const result: Shot[] = [];
   for (const shot of shots) {
     const last = result.at(-1);
     if (last?.footage === shot.footage && continues(last.piece, shot.piece)) {
-      last.piece = { ...last.piece, length: last.piece.length + shot.piece.length };
+      last.piece = slice(last.piece, 0, last.piece.length + shot.piece.length);
     } else result.push({ ...shot });
   }
   return result;
@@ -89,6 +97,7 @@ interface Group {
 /** A piece that went back in the source would make ffmpeg hold every frame in between. */
 function takes(group: Group, footage: Footage, cell: number, piece: Piece): boolean {
   if (group.footage !== footage || group.cell !== cell || group.pieces.length >= MAX_PIECES) return false;
+  if ([...group.pieces, piece].flatMap(layersOf).length > MAX_LAYERS) return false;
   return group.pieces.every((earlier) => lastTick(earlier) <= firstTick(piece));
 }
 
@@ -97,8 +106,8 @@ function reasonFor(pieces: readonly Piece[]): Chunk['reason'] {
   return pieces.every(({ perTick }) => Ratio.equal(perTick, Ratio.ONE)) ? 'settings' : 'retimed';
 }
 
-/** The chunks that, end to end, are the picture. Each lies in one cell of its source's grid. */
-export function planChunks(shots: readonly Shot[], encoding: Encoding): Chunk[] {
+/** The scenes that, end to end, are the picture. Each lies in one cell of its source's grid. */
+export function planScenes(shots: readonly Shot[]): (Scene & { frames: Ticks })[] {
   const groups: Group[] = [];
   for (const { footage, piece: whole } of joined(shots)) {
     for (const { cell, piece } of byCell(whole, footage.grid)) {
@@ -108,12 +117,13 @@ export function planChunks(shots: readonly Shot[], encoding: Encoding): Chunk[] 
     }
   }
   return groups.map(({ footage, pieces }) => ({
-    method: 'encode',
-    reason: reasonFor(pieces),
     ...sceneOf(footage, pieces),
     frames: pieces.reduce((sum, { length }) => sum + length, 0),
-    encoding,
   }));
+}
+
+export function planChunks(shots: readonly Shot[], encoding: Encoding): Chunk[] {
+  return planScenes(shots).map((scene) => ({ method: 'encode', reason: reasonFor(scene.pieces), ...scene, encoding }));
 }
 
 /** The time scale of every chunk and of the joined file, and a frame's duration on it. */

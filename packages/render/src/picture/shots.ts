@@ -1,20 +1,36 @@
-import { type Applied, type Clip, CutlogError, canonical, type Size, type Step } from '#core';
+import {
+  type Applied,
+  type Box,
+  type Clip,
+  CutlogError,
+  canonical,
+  layerOf,
+  progressOf,
+  Ratio,
+  type Size,
+  type Step,
+} from '#core';
 import { type Source, sourceOf } from '../probe/conform.js';
 import { packetIndex } from '../probe/packet-index.js';
 import { storedFilesIn } from '../steps/branches.js';
 import { filterFor } from '../steps/index.js';
 import { readStored } from '../steps/reader.js';
+import { clipped } from '../stills/picture.js';
 import type { Workshop } from '../workshop.js';
+import { clearFilters } from './clear.js';
+import { effectOf } from './effects.js';
 import { gridOf } from './grid.js';
-import { type Look, slice } from './pieces.js';
-import type { Footage, Shot } from './plan.js';
+import { fitInto, heldFootage, heldFrom, heldOf } from './held.js';
+import { type Footage, type Look, type Motion, type Shot, slice } from './pieces.js';
 
-async function footageOf(source: Source, workshop: Workshop): Promise<Footage> {
+async function footageOf(source: Source, clear: boolean, workshop: Workshop): Promise<Footage> {
   const index = await packetIndex(source, workshop);
-  return { source, index, grid: gridOf(index.gops, source) };
+  return { source: clear ? { ...source, clear } : source, index, grid: gridOf(index.gops, source) };
 }
 
-async function lookOfStep(step: Step, size: Size, workshop: Workshop): Promise<Look> {
+async function lookOfStep(step: Step, size: Size, clear: boolean, workshop: Workshop): Promise<Look> {
+  const after = step.geometry?.size ?? size;
+  if (step.type === 'fit') return { filters: fitInto(after, size), reads: [], size: after };
   const filter = filterFor(step.type, workshop.filters);
   if (!filter.video) {
     throw new CutlogError('UNSUPPORTED', `The step ${step.type} cannot be drawn on video`, {
@@ -26,8 +42,9 @@ async function lookOfStep(step: Step, size: Size, workshop: Workshop): Promise<L
     reads.push(sha256);
     return readStored(sha256, workshop);
   };
-  const filters = await filter.video(step.args, { size, read });
-  return { filters, reads: [...reads.sort(), ...storedFilesIn(filters)], size: step.geometry?.size ?? size };
+  const usual = await filter.video(step.args, { size, read });
+  const filters = clear ? clearFilters(step, usual) : usual;
+  return { filters, reads: [...reads.sort(), ...storedFilesIn(filters)], size: after };
 }
 
 /** Computes each value once, so that what is equal is also one object. */
@@ -41,28 +58,71 @@ function once<Value>() {
   };
 }
 
-/** Looks up all that planning needs to know about the clips that play: their sources' packets and their filters. */
-export async function shotsOf(clips: readonly Clip[], workshop: Workshop): Promise<Shot[]> {
+const moves = ({ progress, layer }: Applied) => progress !== undefined || layer !== undefined;
+
+/** The steps without any moving overlay of which nothing would be seen. */
+function seen(picture: readonly Applied[], original: Size): Applied[] {
+  let size = original;
+  return picture.filter(({ step, layer }) => {
+    size = step.geometry?.size ?? size;
+    return !layer || step.type !== 'overlay' || clipped(step.args as Partial<Box> as Box, size);
+  });
+}
+
+/**
+ * Looks up all that planning needs to know about the clips that play: their sources' packets and their filters.
+ * With `clear` they keep their transparency, which every step must be able to.
+ */
+export async function shotsOf(clips: readonly Clip[], workshop: Workshop, { clear = false } = {}): Promise<Shot[]> {
   const [footages, steps, looks] = [once<Promise<Footage>>(), once<Promise<Look>>(), once<Promise<Look>>()];
 
   async function lookOf(picture: readonly Applied[], original: Size): Promise<Look> {
     let look: Look = { filters: [], reads: [], size: original };
-    for (const { step } of picture) {
-      const { filters, reads, size } = look;
-      const next = await steps([step, size], () => lookOfStep(step, size, workshop));
+    for (const applied of picture) {
+      const [{ filters, reads, size }, { step }] = [look, applied];
+      const next = moves(applied)
+        ? { filters: [effectOf(step, size)], reads: [], size }
+        : await steps([step, size], () => lookOfStep(step, size, clear, workshop));
       look = { filters: [...filters, ...next.filters], reads: [...reads, ...next.reads], size: next.size };
     }
     return look;
   }
 
-  const shots: Shot[] = [];
-  for (const { hidden, media, picture, at, perTick, length } of clips) {
-    if (hidden) continue;
-    const source = sourceOf(media);
-    const footage = await footages(source, () => footageOf(source, workshop));
-    const { size } = source;
-    const look = await looks([size, picture.map(({ step }) => step)], () => lookOf(picture, size));
-    shots.push({ footage, piece: slice({ at, perTick, length, look }, 0, length) });
+  /** The clip as video: a still or a sound becomes a picture that is held, with a tick for each frame. */
+  async function filmed(clip: Clip, isClear: boolean) {
+    const { media, picture, at, perTick } = clip;
+    const fit = heldFrom(clip);
+    if (fit < 0) {
+      const source = sourceOf(media);
+      return { footage: await footages([source, isClear], () => footageOf(source, isClear, workshop)), ...clip };
+    }
+    const held = await heldOf(clip, fit, workshop);
+    const length = Ratio.ceil(Ratio.div([media.length, 1], perTick));
+    const footage = await footages([held.key, length], async () => heldFootage(held, length));
+    // Black is drawn at the full size, and is left with nothing to fit.
+    const rest = picture.slice(held.still ? fit : fit + 1);
+    return { footage, picture: rest, at: Ratio.of(Ratio.floor(Ratio.div(at, perTick))), perTick: Ratio.ONE };
   }
+
+  async function motionOf(clip: Clip, { step, progress, layer }: Applied): Promise<Motion> {
+    const clock = progress && { progress: progressOf(clip, progress) };
+    if (!layer) return { ...clock };
+    // A layer that runs past its source holds its last frame, so where the clip was split cannot move it.
+    const at = Ratio.max(progressOf(clip, layer.position).at, Ratio.ZERO);
+    return { ...clock, layer: await shotOf({ ...layerOf(clip, layer), at }, step.type === 'overlay') };
+  }
+
+  async function shotOf(clip: Clip, isClear: boolean): Promise<Shot> {
+    const { footage, picture: all, at, perTick } = await filmed(clip, isClear);
+    const { size } = footage.source;
+    const picture = seen(all, size);
+    const look = await looks([size, picture.map(({ step }) => step)], () => lookOf(picture, size));
+    const motions = await Promise.all(picture.filter(moves).map((applied) => motionOf(clip, applied)));
+    const { length } = clip;
+    return { footage, piece: slice({ at, perTick, length, look, ...(motions.length > 0 && { motions }) }, 0, length) };
+  }
+
+  const shots: Shot[] = [];
+  for (const clip of clips) if (!clip.hidden) shots.push(await shotOf(clip, clear));
   return shots;
 }

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { CutlogError } from '../../errors.js';
 import { checkLimit } from '../../limits.js';
-import { anchorOf, box, file, gravity, range } from '../../params/schemas.js';
+import { anchorOf, box, extent, file, gravity, range } from '../../params/schemas.js';
 import { quote } from '../../text.js';
 import { lengthAt } from '../../timeline/insert.js';
 import type { Size } from '../../timeline/media.js';
+import { isAnimation } from '../../timeline/output.js';
 import { defineEdit } from '../define.js';
 import { pictureStep } from '../geometry.js';
 import { opacity } from '../styles.js';
@@ -23,6 +24,8 @@ export const overlay = defineEdit({
   params: range.extend({
     source: file.describe('The picture to draw'),
     ...box.partial().shape,
+    width: extent.optional().describe('Width in pixels'),
+    height: extent.optional().describe('Height in pixels'),
     gravity: gravity.optional().describe('Where it lies when there is no x or y; by default the centre'),
     margin: z.int().min(0).optional().describe('Pixels that `gravity` leaves to the edges'),
     opacity,
@@ -52,7 +55,7 @@ export const overlay = defineEdit({
     checkLimit('videoPixels', size.width * size.height, 'The overlay');
     if (media.kind === 'image') return [pictureStep('overlay', { x, y, ...size, opacity, image: media }, { range })];
 
-    const loop = params.loop ?? ['gif', 'webp'].includes(media.format);
+    const loop = params.loop ?? isAnimation(media);
     const lasts = lengthAt(parent.rate, media.length, media.rate);
     if (!loop && lasts < (range?.end ?? parent.length) - (range?.start ?? 0)) {
       parent.warn(`${media.name} ends before the range does; \`loop\` repeats it`);

@@ -1,0 +1,12 @@
+import type { Ratio, Ticks } from '#core';
+import type { Input } from '../ffmpeg/run.js';
+
+/** Frames to encode, and how. `crf` is on x264's scale, as for any video. */
+export interface Reel {
+  input: Input;
+  frames: Ticks;
+  rate: Ratio;
+  crf: number;
+  /** Whether they come from an animation, and so are likely to have few colours. */
+  drawn: boolean;
+}

@@ -1,0 +1,50 @@
+import { conformRate, isAnimation, lengthOf, listed, type Output, type Size, type Timeline } from '#core';
+import { fingerprintOf } from '../ffmpeg/build.js';
+import { keepsClear } from '../picture/clear.js';
+import { shotsOf } from '../picture/shots.js';
+import type { RenderOptions } from '../renderer.js';
+import type { Workshop } from '../workshop.js';
+import { drawStrips, stripsOf } from './frames.js';
+import { writeGif } from './gif.js';
+import { writeWebp } from './webp.js';
+
+/** Raise it when the same frames are encoded into other bytes. */
+const VERSION = 1;
+
+const WRITERS = { gif: { encoder: 'gif', write: writeGif }, webp: { encoder: 'libwebp_anim', write: writeWebp } };
+
+type Settings = NonNullable<Output['animation']> & { format: keyof typeof WRITERS; size: Size };
+
+/** Whether there is transparency that every step can keep, and a warning if there is some that they cannot. */
+function transparencyOf({ clips }: Timeline): { clear: boolean; warnings?: string[] } {
+  const shown = clips.filter(({ hidden }) => !hidden);
+  if (!shown.some(({ media }) => media.kind === 'video' && media.hasAlpha)) return { clear: false };
+  const obstacles = shown.flatMap(({ picture }) => picture.filter((applied) => !keepsClear(applied)));
+  if (obstacles.length === 0) return { clear: true };
+  const steps = listed([...new Set(obstacles.map(({ step }) => step.type))]);
+  return { clear: false, warnings: [`Any transparency was flattened on white, because ${steps} cannot keep it`] };
+}
+
+/** A video as a GIF or an animated WebP that loops. */
+export async function renderAnimation(
+  timeline: Timeline,
+  { format, crf, rate, size }: Settings,
+  onProgress: RenderOptions['onProgress'],
+  workshop: Workshop,
+) {
+  const { encoder, write } = WRITERS[format];
+  const { clips } = conformRate(timeline, rate);
+  const { clear, warnings } = transparencyOf(timeline);
+  const strips = await stripsOf(await shotsOf(clips, workshop, { clear }), size, rate, workshop);
+  const reel = { frames: lengthOf(clips), rate, crf, drawn: isAnimation(timeline.origin) };
+  const build = await fingerprintOf(workshop, { name: encoder, kind: 'video' });
+  const inputs = { version: VERSION, build, reel, strips: strips.map(({ recipe }) => recipe.inputs) };
+
+  let framesEncoded = 0;
+  const entry = await workshop.cache.obtain({ shelf: 'renders', extension: format, inputs }, async (path) => {
+    const drawn = await drawStrips(strips, reel, onProgress, workshop);
+    framesEncoded = drawn.framesEncoded;
+    await workshop.pool.run(() => write({ ...reel, input: drawn.input }, path, workshop));
+  });
+  return { entry, frames: reel.frames, framesEncoded, warnings };
+}
