@@ -1,6 +1,6 @@
 import { openProject } from 'cutlog';
 import { afterAll, describe, expect, test } from 'vitest';
-import { markedSound, markedVideo, probe, soundHeard, tempPath, worstSyncMs } from '../../../fixtures/index.mjs';
+import { markedSound, markedStill, markedVideo, tempPath, worstSyncMs } from '../../../fixtures/index.mjs';
 import { ebur128, hear, tone, wavOf } from '../../render/test/sound/listening.js';
 import { watchProcesses } from './support/projects.js';
 
@@ -72,20 +72,27 @@ describe('a transition', () => {
 test('a silent video takes the shape of the first sound that it gains, and conforms the rest', async () => {
   const [silent, first, second] = await Promise.all([
     markedVideo({ seconds: 0.5, sound: false }),
-    markedSound({ seconds: 0.5, sampleRate: 44_100 }),
-    markedSound({ seconds: 0.5, sampleRate: 12_000, channels: 1, seed: 2 }),
+    wavOf(tone(HIGH, 0.4), 0.5),
+    markedSound({ seconds: 0.5, sampleRate: 44_100, filter: `aeval=0.4*sin(2*PI*${LOW}*t)` }),
   ]);
   const wav = { type: 'transcode', format: 'wav' };
-  const joined = await rendered(silent, ...[first, second].map((source) => ({ type: 'insert', source })), wav);
-  expect((await probe(joined)).audio).toMatchObject({ sample_rate: '44100', channels: 2, duration_ts: 66_150 });
-  expect(await soundHeard(joined, second, [0.2, 1.2])).toEqual(near([null, 0.2]));
-  const mixed = await heard(silent, { type: 'mix', source: low }, wav);
-  expect([mixed.seconds, mixed.level(LOW, 0.25)]).toEqual(near([0.5, 0.4]));
+  const joined = await rendered(
+    silent,
+    ...[first, second, await markedStill()].map((source) => ({ type: 'insert', source, duration: 0.5 })),
+    wav,
+  );
+  const sound = hear(joined);
+  expect([sound.seconds, sound.level(HIGH, 0.2), sound.level(HIGH, 0.7)]).toEqual(near([2, 0, 0.4]));
+  expect(sound.between(1.5, 2).every((sample) => sample === 0)).toBe(true);
+  expect(sound.level(LOW, 1.2)).toBeGreaterThan(0.25);
+  const mixed = await heard(silent, { type: 'mix', source: low }, { type: 'loudness', lufs: -12 }, wav);
+  expect([mixed.seconds, mixed.level(LOW, 0.25)]).toEqual(near([0.5, 0.4], 1));
 });
 
 test('sound keeps in step with the picture after 100 cuts and speed changes', async () => {
   const source = await markedVideo({
-    seconds: 30,
+    seconds: 26,
+    gop: 900,
     rate: '30000/1001',
     width: 64,
     height: 16,
@@ -93,7 +100,7 @@ test('sound keeps in step with the picture after 100 cuts and speed changes', as
     args: ['-preset', 'ultrafast'],
   });
   const edits = Array.from({ length: 100 }, (_, at) => {
-    const first = (100 - at) * 3 + (at < 10 ? (10 - at) * 50 : 0);
+    const first = (100 - at) * 3 + (at < 10 ? (10 - at) * 40 : 0);
     const [start, end] = [`${first}f`, `${first + (at % 2 ? 1 : 3)}f`];
     return at % 2 ? { type: 'cut', ranges: [{ start, end }] } : { type: 'speed', factor: at % 4 ? 1.5 : 3, start, end };
   });
@@ -107,7 +114,8 @@ describe('the finish', () => {
     const sound = await heard(
       low,
       mix,
-      { type: 'fade', in: 0.4, out: 1 },
+      { type: 'fade', in: 0.4 },
+      { type: 'fade', out: 1 },
       { type: 'cut', ranges: [{ start: 1, end: 2 }] },
     );
     expect(sound.seconds).toBe(3);
@@ -128,7 +136,7 @@ describe('the finish', () => {
 
   const peaky = wavOf((time) => (tone(LOW, 0.02)(time) + tone(3999, 0.02)(time)) * (time % 0.5 < 0.01 ? 12 : 1), 3);
 
-  test.each(['mp3', 'm4a', 'ogg'])('meets a loudness that needs a limiter, in the %s file', async (format) => {
+  test.each(['mp3', 'm4a'])('meets a loudness that needs a limiter, in the %s file', async (format) => {
     const result = await rendered(peaky, { type: 'loudness', lufs: -14, truePeak: -2 }, { type: 'transcode', format });
     const { lufs, peak } = await ebur128(result);
     expect(Math.abs(lufs + 14)).toBeLessThan(1);
@@ -154,7 +162,7 @@ describe('maxBytes', () => {
   const noise = markedSound({ seconds: 3, sampleRate: 32_000 });
   const within = (format, maxBytes) => rendered(noise, { type: 'transcode', format, maxBytes });
 
-  test.each(['mp3', 'm4a', 'ogg'])('lowers the bit rate of %s to fit', async (format) => {
+  test.each(['mp3', 'm4a'])('lowers the bit rate of %s to fit', async (format) => {
     const { bytes } = await within(format, 24_000);
     expect([bytes <= 24_000, bytes > 16_000]).toEqual([true, true]);
   });

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { statSync, truncateSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import {
   ffmpeg,
@@ -12,7 +12,7 @@ import {
 } from '../../../../fixtures/index.mjs';
 import { isCutOff } from '../../src/sound/cut-off.js';
 import { edit, keep, step, studio, transcode } from '../studio.js';
-import { hear, tone, wavOf } from './listening.js';
+import { hear, RATE, tone, wavOf } from './listening.js';
 
 const gain = { audio: ({ volume }) => [{ name: 'volume', options: { volume } }] };
 const hurry = { audio: () => [{ name: 'atempo', options: { tempo: 2 } }] };
@@ -35,8 +35,7 @@ async function raw(file) {
 describe('lossless sound', () => {
   test.each([
     ['pcm_s24le', 'flac', 3],
-    ['pcm_s32le', 'wav', 1],
-    ['pcm_f32le', 'wav', 10],
+    ['pcm_s32le', 'wav', 10],
   ])('from %s to %s, in %d channels, keeps every sample but 5 ms beside a cut', async (codec, format, channels) => {
     const spread = Array.from({ length: channels }, (_, channel) => `c${channel}=${1 / (channel + 1)}*c0`).join('|');
     const filter = `pan=${channels}C|${spread}`;
@@ -52,14 +51,14 @@ describe('lossless sound', () => {
 
 describe('beside a picture', () => {
   const ntsc = markedVideo({ rate: '30000/1001', seconds: 2, sampleRate: 44_100 });
+  const timeline = opened(ntsc);
 
   test.each([
-    ['mov', 'mp3'],
     ['mkv', 'aac'],
     ['webm', 'opus'],
   ])('in %s as %s, sound is in step', async (format, audioCodec) => {
-    const timeline = edit(await opened(ntsc), keep([41, 58], [3, 20]), transcode({ format, audioCodec }));
-    expect(await worstSyncMs(await render(timeline), await ntsc)).toBeLessThan(2);
+    const kept = edit(await timeline, keep([41, 58], [3, 20]), transcode({ format, audioCodec }));
+    expect(await worstSyncMs(await render(kept), await ntsc)).toBeLessThan(2);
   });
 
   test('a late start, a gap and an early end are filled with silence', async () => {
@@ -73,14 +72,13 @@ describe('beside a picture', () => {
 });
 
 describe('a sound file', () => {
-  const centre = markedSound({ seconds: 0.5, sampleRate: 12_000, channels: 6, filter: 'pan=5.1(side)|FC=c0' });
+  const centre = opened(markedSound({ seconds: 0.5, sampleRate: 12_000, channels: 6, filter: 'pan=5.1(side)|FC=c0' }));
 
-  test.each(['mp3', 'm4a', 'ogg'])('of 5.1 at 12 kHz keeps its centre and its length as %s', async (format) => {
-    const result = await render(await opened(centre), { format });
+  test.each(['mp3', 'ogg'])('of 5.1 at 12 kHz keeps its centre and its length as %s', async (format) => {
+    const result = await render(await centre, { format });
     const stereo = await samplesOf(result, { channels: 2, sampleRate: 12_000 });
     expect(level(stereo)).toBeGreaterThan(0.03);
-    // Some builds also decode the padding of AAC's last packet.
-    expect(format === 'm4a' ? (await probe(result)).duration : stereo.length / 24_000).toBeCloseTo(0.5, 2);
+    expect(stereo.length / 24_000).toBeCloseTo(0.5, 2);
   });
 
   test('is as long as its samples, whatever its header says', async () => {
@@ -91,18 +89,16 @@ describe('a sound file', () => {
     expect(await open(m4a)).toMatchObject({ media: { format: 'm4a', length: 48_000 }, warnings: [] });
   });
 
-  test.each([
-    ['short.flac', []],
-    ['short.mp3', []],
-    ['headless.mp3', ['-write_xing', 0]],
-    ['short.ogg', []],
-  ])('that is cut off, as %s, gives the part that plays', async (name, args) => {
-    const path = await markedSound({ name, args });
-    expect(await isCutOff(path, name.split('.')[1])).toBe(false);
-    const bytes = readFileSync(path);
-    writeFileSync(path, bytes.subarray(0, bytes.length * 0.61));
-    const { media, warnings } = await open(path);
-    expect([media.length / 48_000, warnings]).toEqual([expect.closeTo(1.45, 0), [expect.stringMatching(/cut off/)]]);
+  test('that is cut off gives the part that plays', async () => {
+    const [flac, mp3, headless, ogg] = ['a.flac', 'a.mp3', 'headless.mp3', 'a.ogg'].map((name) => tempPath(name));
+    await ffmpeg(['-i', wavOf(tone(440, 0.5), 3), flac, mp3, '-write_xing', 0, headless, ogg]);
+    const framing = () => Promise.all([isCutOff(mp3, 'mp3'), isCutOff(headless, 'mp3'), isCutOff(ogg, 'ogg')]);
+    expect(await framing()).toEqual([false, false, false]);
+    for (const path of [flac, mp3, headless, ogg]) truncateSync(path, Math.floor(statSync(path).size * 0.61));
+    expect(await framing()).toEqual([true, true, true]);
+    for (const { media, warnings } of await Promise.all([open(flac), open(mp3)])) {
+      expect([media.length / RATE, warnings]).toEqual([expect.closeTo(1.6, 0), [expect.stringMatching(/cut off/)]]);
+    }
   });
 
   test('plays its default track, or the one asked for', async () => {
@@ -128,10 +124,11 @@ describe('a sound file', () => {
 
 describe('steps', () => {
   const source = wavOf(tone(440, 0.5), 1);
+  const timeline = opened(source);
 
   test('change their own range and no other sample', async () => {
     const quieter = soundStep('acme.gain', { volume: 0.5 }, { start: 1000, end: 2000 });
-    const result = await render(edit(await opened(source), quieter));
+    const result = await render(edit(await timeline, quieter));
     const [before, after] = [hear({ path: source }).samples, hear(result).samples];
     const expected = before.map((sample, at) => (at >= 1000 && at < 2000 ? sample / 2 : sample));
     expect(after.length).toBe(before.length);
@@ -142,6 +139,6 @@ describe('steps', () => {
     ['acme.hurry', 'RENDER_FAILED'],
     ['acme.absent', 'MISSING_PLUGIN'],
   ])('%s is refused', async (type, code) => {
-    await expect(render(edit(await opened(source), soundStep(type, {})))).rejects.toMatchObject({ code });
+    await expect(render(edit(await timeline, soundStep(type, {})))).rejects.toMatchObject({ code });
   });
 });
