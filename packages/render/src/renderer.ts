@@ -25,6 +25,8 @@ export interface Progress {
 
 export interface RenderOptions {
   format?: Format;
+  /** Only this stretch of the finished piece, in ticks. */
+  range?: Range;
   onProgress?: (progress: Progress) => void;
   signal?: AbortSignal;
 }

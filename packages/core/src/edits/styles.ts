@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { TextStyle } from '../finish/lettering.js';
 import { colour } from '../params/colour.js';
-import { box, file, gravity } from '../params/schemas.js';
+import { box, extent, file, gravity } from '../params/schemas.js';
 import type { Parent } from './parent.js';
 
 export const opacity = z.number().min(0).max(1).optional().describe('From 0, unseen, to 1');
@@ -11,8 +11,8 @@ export const textStyle = z.object({
   x: box.shape.x.optional().describe('The left edge of the text'),
   y: box.shape.y.optional().describe('The top edge of the text'),
   gravity: gravity.optional().describe('Where it lies inside safe margins when there is no x or y'),
-  width: box.shape.width.optional().describe('The width to wrap at'),
-  size: box.shape.height.optional().describe('The size of the type in pixels; by default in proportion to the frame'),
+  width: extent.optional().describe('The width to wrap at'),
+  size: extent.optional().describe('The size of the type in pixels; by default in proportion to the frame'),
   color: colour.optional().describe('By default white'),
   opacity,
   font: file.optional().describe('A TTF or OTF file, in place of the bundled font'),
@@ -35,5 +35,5 @@ export async function checkedStyle(
   const font = style.font && parent.hashOf(style.font);
   parent.box({ x: style.x ?? 0, y: style.y ?? 0, width: 1, height: 1 });
   await parent.checkGlyphs(text, font);
-  return { ...style, font };
+  return { ...style, ...(font && { font }) };
 }
