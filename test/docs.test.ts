@@ -26,11 +26,14 @@ const callsCutlog = (code) => /(^|[|(;] ?)cutlog /m.test(code);
 const runs = ({ language, code, file, from, skipped }) =>
   !(file || from || skipped) && (language === 'js' || (language === 'sh' && callsCutlog(code)));
 
+/** Silent for the last 1.5 s of every five, as speech has pauses. */
+const PAUSES = "aeval='val(0)*lt(mod(t,5),3.5)'";
+
 function makeMedia(path, seconds) {
   mkdirSync(dirname(path), { recursive: true });
   if (/\.(jpe?g|png|webp|avif|tiff)$/.test(path)) return markedStill({ path });
-  if (/\.(wav|flac|mp3|m4a)$/.test(path)) return markedSound({ path, seconds });
-  return markedVideo({ path, seconds, rate: 10 });
+  if (/\.(wav|flac|mp3|m4a)$/.test(path)) return markedSound({ path, seconds, filter: PAUSES });
+  return markedVideo({ path, seconds, rate: 10, soundFilter: PAUSES });
 }
 
 let talk: string;
