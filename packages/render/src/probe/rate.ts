@@ -37,6 +37,28 @@ function busyRate(times: Float64Array, unit: number): number {
   return alike.length / (alike.reduce((sum, gap) => sum + gap) * unit);
 }
 
+const MILLISECOND = 0.001;
+const FINEST_ANIMATION: Ratio = [100, 1];
+
+/** A rate at which every frame of an animation keeps its time. `edges` are when each starts, and the last ends. */
+export function animationRate(edges: Float64Array, timeBase: Ratio): Ratio {
+  const [unit, first = 0, last = 0] = [Ratio.toNumber(timeBase), edges[0], edges.at(-1)];
+  // Delays are rounded to the file's unit, which in a GIF is a hundredth of a second.
+  const slack = Math.max(MILLISECOND, unit * 0.501);
+  const holds = (rate: Ratio) => {
+    const perSecond = Ratio.toNumber(rate);
+    const places = edges.map((edge) => (edge - first) * unit * perSecond);
+    return places.every((place, frame) => {
+      const tick = Math.round(place);
+      return Math.abs(place - tick) <= slack * perSecond && tick > Math.round(places[frame - 1] ?? -1);
+    });
+  };
+  const mean = Ratio.div(Ratio.of(edges.length - 1, Math.max(1, last - first)), timeBase);
+  const even = Ratio.compare(mean, Ratio.ONE) >= 0 ? [mean] : [];
+  const candidates = [constantRate(edges, timeBase, undefined), ...even, ...WHOLE.map((rate) => Ratio.of(rate))];
+  return candidates.find(holds) ?? FINEST_ANIMATION;
+}
+
 /** The constant rate to show these frames at. `times` are in order, in units of `timeBase`. */
 export function constantRate(times: Float64Array, timeBase: Ratio, stated: Ratio | undefined): Ratio {
   const unit = Ratio.toNumber(timeBase);

@@ -2,9 +2,10 @@ import { appendFile } from 'node:fs/promises';
 import { CutlogError, type Ratio, throwIfAborted } from '#core';
 import { runFfmpeg } from '../ffmpeg/run.js';
 import type { Workshop } from '../workshop.js';
-import { tickOf, timingOf } from './timing.js';
+import { animationRate } from './rate.js';
+import { tickOf } from './timing.js';
 
-const VERSION = 1;
+const VERSION = 2;
 const MILLISECOND: Ratio = [1, 1000];
 /** Browsers show a frame that asks for 10 ms or less for 100 ms. */
 const shownFor = (delay: number) => (delay <= 10 ? 100 : delay);
@@ -16,7 +17,7 @@ function scheduleOf(delays: readonly number[]): { rate: Ratio; ends: number[] } 
     elapsed += delay;
     return elapsed;
   });
-  const { rate } = timingOf(edges, 0, MILLISECOND, undefined);
+  const rate = animationRate(edges, MILLISECOND);
   const clock = { rate, timeBase: MILLISECOND, origin: 0 };
   return { rate, ends: Array.from(edges.subarray(1), (edge) => Math.max(1, tickOf(edge, clock))) };
 }

@@ -1,5 +1,5 @@
 import { Ratio, type Ticks } from '#core';
-import { constantRate } from './rate.js';
+import { animationRate, constantRate } from './rate.js';
 
 /** How a track's timestamps become ticks. */
 export interface Clock {
@@ -20,6 +20,17 @@ export function tickOf(timestamp: number, { rate, timeBase, origin }: Clock): Ti
 /** The earliest timestamp that rounds to a tick. */
 export function firstTimestampOf(tick: Ticks, { rate, timeBase, origin }: Clock): number {
   return origin + Ratio.ceil(Ratio.div([2 * tick - 1, 2], Ratio.mul(rate, timeBase)));
+}
+
+/** The rate and length of a GIF, whose frames each have a delay of their own. */
+export function timingOfGif(
+  times: Float64Array,
+  lastDuration: number,
+  timeBase: Ratio,
+): { rate: Ratio; length: Ticks } {
+  const end = (times.at(-1) ?? 0) + Math.max(1, lastDuration);
+  const rate = animationRate(Float64Array.from([...times, end]), timeBase);
+  return { rate, length: tickOf(end, { rate, timeBase, origin: times[0] ?? 0 }) };
 }
 
 /** The rate and length of frames whose timestamps, in order, are `times`. */

@@ -15,7 +15,7 @@ import {
   statedSeconds,
   tagOf,
 } from './streams.js';
-import { timingOf } from './timing.js';
+import { timingOf, timingOfGif } from './timing.js';
 import { formatOf } from './tracks.js';
 import { unreadable } from './unreadable.js';
 
@@ -111,7 +111,10 @@ export async function probeVideo(opened: Opened, request: ProbeRequest, workshop
   const conform = conformOf(opened, packets, await firstFrameOf(opened, packets, request), timeBase);
 
   const times = packets.times.filter((time) => !packets.stamped || time >= conform.origin);
-  const { rate, length } = timingOf(times, packets.lastDuration, timeBase, ratioIn(track.r_frame_rate));
+  const { rate, length } =
+    track.codec_name === 'gif'
+      ? timingOfGif(times, packets.lastDuration, timeBase)
+      : timingOf(times, packets.lastDuration, timeBase, ratioIn(track.r_frame_rate));
   const seconds = length / Ratio.toNumber(rate);
   const { displayed } = conform;
   checkLimits(name, displayed, seconds);
