@@ -71,8 +71,9 @@ describe.concurrent('the frames shown', () => {
 
 describe('the cache', () => {
   test('encodes only the chunk that a cut or a step touches', async () => {
-    await render(silent);
-    const stats = async (op) => (await render(edit(silent, op))).stats;
+    const encoded = edit(silent, transcode({ copy: false }));
+    await render(encoded);
+    const stats = async (op) => (await render(edit(encoded, op))).stats;
     expect(await stats(cut([10, 20]))).toEqual({ framesEncoded: 50, framesCopied: 0, framesReused: 90 });
     const flip = step('flip', { direction: 'vertical' }, { start: 130, end: 135 });
     expect(await stats(flip)).toEqual({ framesEncoded: 30, framesCopied: 0, framesReused: 120 });

@@ -1,6 +1,7 @@
 import { conformRate, excerptOf, lengthOf, type Output, softCaptionsOf, type Timeline } from '#core';
 import { fingerprintOf } from '../ffmpeg/build.js';
-import { type KeyedChunk, keyed, obtainChunk } from '../picture/chunks.js';
+import { MAX_BATCH } from '../picture/batch.js';
+import { chunkMaker, type KeyedChunk, keyed } from '../picture/chunks.js';
 import { type Copy, planPicture, stocksOf } from '../picture/copy/plan.js';
 import { pathOf } from '../picture/copy/samples.js';
 import type { Encoding } from '../picture/plan.js';
@@ -47,6 +48,7 @@ export async function renderVideo(
 
   let [framesEncoded, framesCopied] = [0, 0];
   const meterFor = progressMeter(frames, onProgress);
+  const obtainChunk = chunkMaker(workshop);
   const copied = async (copy: Copy) => {
     framesCopied += copy.frames;
     meterFor(copy.frames)(copy.frames);
@@ -55,7 +57,7 @@ export async function renderVideo(
   const encoded = async (keyedChunk: KeyedChunk) => {
     const { frames } = keyedChunk.chunk;
     const onFrames = meterFor(frames);
-    const { path, made } = await obtainChunk(keyedChunk, onFrames, workshop);
+    const { path, made } = await obtainChunk(keyedChunk, onFrames);
     if (made) framesEncoded += frames;
     onFrames(frames);
     return { path };
@@ -64,8 +66,8 @@ export async function renderVideo(
     const [sound, metadata, parts] = await Promise.all([
       score && encodeScore(score, workshop),
       tagsOf ? keptMetadata(workshop.sourcePath(tagsOf), workshop.signal) : undefined,
-      // One lane more than there are jobs, so that the next chunk is ready when an encoder ends.
-      inLanes(workshop.pool.jobs + 1, plan, (part) => ('recipe' in part ? encoded(part) : copied(part))),
+      // Lanes for each job's batch and its next, which is then ready when the encoder ends.
+      inLanes(2 * MAX_BATCH * workshop.pool.jobs, plan, (part) => ('recipe' in part ? encoded(part) : copied(part))),
     ]);
     await join({ format, encoding, frames, parts, sound: sound?.path, captions, metadata }, path, workshop);
   });

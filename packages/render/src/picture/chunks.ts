@@ -3,11 +3,12 @@ import type { Entry, Recipe } from '../cache/cache.js';
 import { ffmpegBuild, fingerprintOf, requireOf } from '../ffmpeg/build.js';
 import { withoutBranches } from '../steps/branches.js';
 import type { Workshop } from '../workshop.js';
+import { batching } from './batch.js';
 import { checkFrames } from './check.js';
 import { CODECS } from './codecs.js';
 import { type Command, chunkCommand } from './command.js';
 import type { Copy } from './copy/plan.js';
-import { draw, identityOf } from './draw.js';
+import { identityOf } from './draw.js';
 import type { Chunk, Encoding } from './plan.js';
 import { readSampleTable } from './sample-table.js';
 
@@ -40,16 +41,15 @@ export async function keyed(
   return result;
 }
 
-/** The chunk's file: from the cache, or encoded on this machine and checked. */
-export function obtainChunk(
-  { chunk, recipe }: KeyedChunk,
-  onFrames: (frames: number) => void,
-  workshop: Workshop,
-): Promise<Entry<void>> {
-  const { source, window, encoding, frames } = chunk;
-  const what = `The chunk from ${(window.from / Ratio.toNumber(source.rate)).toFixed(2)} s of the source`;
-  return workshop.cache.obtain(recipe, (path) => {
-    const check = () => checkFrames(what, readSampleTable(path), { ...encoding, frames });
-    return draw({ scene: chunk, command: chunkCommand(chunk), path, check, onFrames }, workshop);
-  });
+/** Gives a function from a chunk to its file: from the cache, or encoded on this machine and checked. */
+export function chunkMaker(workshop: Workshop) {
+  const draw = batching(workshop);
+  return ({ chunk, recipe }: KeyedChunk, onFrames: (frames: number) => void): Promise<Entry<void>> => {
+    const { source, window, encoding, frames } = chunk;
+    const what = `The chunk from ${(window.from / Ratio.toNumber(source.rate)).toFixed(2)} s of the source`;
+    return workshop.cache.obtain(recipe, (path) => {
+      const check = () => checkFrames(what, readSampleTable(path), { ...encoding, frames });
+      return draw({ scene: chunk, command: chunkCommand(chunk), path, check, onFrames });
+    });
+  };
 }

@@ -29,7 +29,7 @@ function fits({ footage: { source } }: Shot, { size, rate }: Encoding): boolean 
 export async function stocksOf(shots: readonly Shot[], encoding: Encoding, workshop: Workshop): Promise<Stocks> {
   const stocks = new Map<Footage, Stock | { obstacle: Obstacle }>();
   for (const shot of encoding.copy ? shots : []) {
-    if (stocks.has(shot.footage) || !isUntouched(shot.piece)) continue;
+    if (stocks.has(shot.footage) || shot.footage.source.held || !isUntouched(shot.piece)) continue;
     const stock = fits(shot, encoding) && (await stockOf(shot.footage.source, workshop));
     stocks.set(shot.footage, stock || { obstacle: 'unlike the other sources' });
   }

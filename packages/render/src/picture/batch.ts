@@ -1,0 +1,129 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { CutlogError, Ratio } from '#core';
+import { type Chain, graphText } from '../ffmpeg/graph.js';
+import { runFfmpeg } from '../ffmpeg/run.js';
+import type { Pool } from '../pool.js';
+import { withoutBranches } from '../steps/branches.js';
+import type { Workshop } from '../workshop.js';
+import { seekOptions } from './command.js';
+import { type Drawing, draw } from './draw.js';
+import { PICTURE } from './graph.js';
+import { type Chunk, inputsOf } from './plan.js';
+
+// Starting ffmpeg costs about a tenth of what a chunk does, so neighbours share one process and its decoder.
+// Each keeps its own filters and encoder, and so has the frames that it would have alone.
+
+export interface ChunkDrawing extends Drawing {
+  scene: Chunk;
+  check(): void;
+}
+
+interface Order {
+  drawing: ChunkDrawing;
+  settle(outcome: Promise<void>): void;
+}
+
+export const MAX_BATCH = 6;
+/** Every encoder holds its frames until the process ends, so this bounds the memory. */
+const MAX_BATCH_PIXELS = 2 * 1920 * 1080;
+/** Decoding through a longer gap costs more than starting again. */
+const MAX_GAP_SECONDS = 1.5;
+
+/** Whether its frames are chosen by their timestamps alone, wherever decoding starts. */
+function canShare(chunk: Chunk): boolean {
+  const { source, window, encoding } = chunk;
+  return encoding.codec === 'h264' && window.steady && !source.held && !source.standIn && inputsOf(chunk).length === 1;
+}
+
+function follows(chunk: Chunk, { source, window }: Chunk): boolean {
+  const gap = (chunk.window.from - window.to) / Ratio.toNumber(source.rate);
+  return chunk.source.sha256 === source.sha256 && gap >= 0 && gap <= MAX_GAP_SECONDS;
+}
+
+/** The first order and those that follow on from it, leaving enough for the other jobs. */
+function takeBatch(waiting: Order[], jobs: number): Order[] {
+  const batch = waiting.splice(0, 1);
+  for (let last = batch[0]; last; ) {
+    const { scene } = last.drawing;
+    const { width, height } = scene.encoding.size;
+    const room = Math.min(MAX_BATCH, MAX_BATCH_PIXELS / (width * height), (batch.length + waiting.length) / jobs);
+    const next = batch.length + 1 <= room ? waiting.findIndex(({ drawing }) => follows(drawing.scene, scene)) : -1;
+    [last] = next < 0 ? [] : waiting.splice(next, 1);
+    if (last) batch.push(last);
+  }
+  return batch;
+}
+
+const within = (place: number, label: string) => `chunk${place}_${label.replace(':', '_')}`;
+
+function sharedGraph(input: string, drawings: readonly ChunkDrawing[]): Chain[] {
+  const split = { name: 'split', options: { outputs: drawings.length } };
+  const own = drawings.flatMap(({ command }, place) =>
+    withoutBranches(command.graph).map(({ inputs, filters, outputs }) => ({
+      inputs: inputs?.map((label) => within(place, label)),
+      filters,
+      outputs: outputs?.map((label) => within(place, label)),
+    })),
+  );
+  return [{ inputs: [input], filters: [split], outputs: drawings.map((_, place) => within(place, input)) }, ...own];
+}
+
+/** Gives whether all went without a word. What a decoder makes of damage depends on where it started. */
+async function drawTogether(first: ChunkDrawing, drawings: ChunkDrawing[], workshop: Workshop): Promise<boolean> {
+  const { scene, command, onFrames } = first;
+  const path = workshop.sourcePath(scene.source.sha256);
+  const inputs = [{ path, options: [...command.decode.flat(), ...seekOptions(scene)] }];
+  const outputs = drawings.map(({ path, command }, place) => ({
+    path,
+    options: command.encode.map((option) => (option === `[${PICTURE}]` ? `[${within(place, PICTURE)}]` : option)),
+  }));
+  try {
+    const graph = await graphText(sharedGraph(`0:${scene.source.stream}`, drawings), workshop);
+    const how = { signal: workshop.signal, onProgress: ({ frames }: { frames: number }) => onFrames?.(frames) };
+    const { messages } = await runFfmpeg({ inputs, graph, outputs }, how);
+    for (const { check } of drawings) check();
+    return messages.length === 0;
+  } catch (error) {
+    if (error instanceof CutlogError && error.code === 'ABORTED') throw error;
+    // Drawn alone, the chunk at fault says what is wrong.
+    return false;
+  }
+}
+
+/** Gives a function like `draw`, which draws chunks that wait at the same time together where it can. */
+export function batching(workshop: Workshop): (drawing: ChunkDrawing) => Promise<void> {
+  const { jobs } = workshop.pool;
+  const inTurn: Pool = { jobs, run: (task) => task() };
+  const waiting: Order[] = [];
+  let sharing = true;
+
+  async function work(): Promise<void> {
+    const batch = sharing ? takeBatch(waiting, jobs) : waiting.splice(0, 1);
+    const drawings = batch.map(({ drawing }) => drawing);
+    const [first, second] = drawings;
+    const together = Promise.resolve(first && second && drawTogether(first, drawings, workshop));
+    for (const { drawing, settle } of batch) {
+      const outcome = together.then((drawn) => {
+        if (drawn === false) sharing = false;
+        return drawn ? undefined : draw(drawing, { ...workshop, pool: inTurn });
+      });
+      settle(outcome);
+      await Promise.allSettled([outcome]);
+    }
+  }
+
+  return async (drawing) => {
+    if (!canShare(drawing.scene)) return draw(drawing, workshop);
+    // The files that a graph names are made first, because a task must not wait for another.
+    await graphText(drawing.command.graph, workshop);
+    return new Promise((settle) => {
+      waiting.push({ drawing, settle });
+      // Each order asks for one turn, so none is left without. A turn is refused only when the call has ended.
+      nextTurn()
+        .then(() => workshop.pool.run(work))
+        .catch((error) => {
+          for (const order of waiting.splice(0)) order.settle(Promise.reject(error));
+        });
+    });
+  };
+}
