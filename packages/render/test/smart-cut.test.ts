@@ -121,3 +121,10 @@ describe.concurrent('a smart cut', () => {
     expect(Math.max(...jumps)).toBeLessThanOrEqual(3);
   });
 });
+
+test('a fragmented source that shows frames before it decodes them stays in sync', async () => {
+  const source = await clip({ sound: true, args: ['-movflags', 'frag_keyframe+delay_moov+negative_cts_offsets'] });
+  const rendered = await render(edit((await open(source)).timeline, cut([0, 5])));
+  expect(await framesShown(rendered)).toEqual([[5, 60]]);
+  expect(await worstSyncMs(rendered, path)).toBeLessThan(12);
+});

@@ -45,14 +45,14 @@ export function readAt(file: number, position: number, length: number): Buffer {
   return bytes;
 }
 
-/** The body of a file's `moov` box, which describes its tracks. */
-export function readMovie(path: string): Buffer | undefined {
+/** The body of a file's first box of a type, such as `moov`, which describes its tracks. */
+export function readTopBox(path: string, wanted: string): Buffer | undefined {
   return withFile(path, (file) => {
     const { size: end } = fstatSync(file);
     for (let position = 0; position + 8 <= end; ) {
       const { type, size, skip } = headerOf(readAt(file, position, LONGEST_HEADER), end - position);
       if (size < skip || position + size > end) return undefined;
-      if (type === 'moov') return readAt(file, position + skip, size - skip);
+      if (type === wanted) return readAt(file, position + skip, size - skip);
       position += size;
     }
     return undefined;

@@ -1,4 +1,4 @@
-import { boxesIn, find, readMovie } from './boxes.js';
+import { boxesIn, find, readTopBox } from './boxes.js';
 
 /** A track as its file describes it. The lists have one value for each sample, in the order of decoding. */
 export interface StoredTrack {
@@ -73,7 +73,7 @@ function firstEdit(list: Buffer | undefined, scale: number): Pick<StoredTrack, '
 
 /** Reads the first track of a file that ffmpeg wrote, which is far cheaper than a process. */
 export function readTrack(path: string): StoredTrack | undefined {
-  const movie = readMovie(path);
+  const movie = readTopBox(path, 'moov');
   const track = find(movie, 'trak');
   const tables = find(track, 'mdia/minf/stbl');
   const [description, sizeTable, keys] = ['stsd', 'stsz', 'stss'].map((type) => find(tables, type));
@@ -103,7 +103,7 @@ export function timesOf({ durations, delays, start }: StoredTrack): number[] {
 /** The description of the track with an id, or of the first. The file may be fragmented. */
 export function readDescription(path: string, id?: number): Buffer | undefined {
   const isWanted = (track: Buffer) => id === undefined || afterDates(find(track, 'tkhd')) === id;
-  const track = boxesIn(readMovie(path)).find(({ type, body }) => type === 'trak' && isWanted(body));
+  const track = boxesIn(readTopBox(path, 'moov')).find(({ type, body }) => type === 'trak' && isWanted(body));
   return find(track?.body, 'mdia/minf/stbl/stsd');
 }
 

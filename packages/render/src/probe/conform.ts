@@ -12,6 +12,8 @@ export type Conform = {
   stream: number;
   /** The first frame shown, in seconds on the file's own clock. */
   start: Ratio;
+  /** The same moment on the sound's clock, where ffmpeg sets the two apart. */
+  soundStart?: Ratio;
   timeBase: Ratio;
   /** The decoder's timestamp for that frame. */
   origin: number;

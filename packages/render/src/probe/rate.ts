@@ -42,7 +42,7 @@ const FINEST_ANIMATION: Ratio = [100, 1];
 
 /** A rate at which every frame of an animation keeps its time. `edges` are when each starts, and the last ends. */
 export function animationRate(edges: Float64Array, timeBase: Ratio): Ratio {
-  const [unit, first = 0, last = 0] = [Ratio.toNumber(timeBase), edges[0], edges.at(-1)];
+  const [unit, first = 0] = [Ratio.toNumber(timeBase), edges[0]];
   // Delays are rounded to the file's unit, which in a GIF is a hundredth of a second.
   const slack = Math.max(MILLISECOND, unit * 0.501);
   const holds = (rate: Ratio) => {
@@ -53,9 +53,11 @@ export function animationRate(edges: Float64Array, timeBase: Ratio): Ratio {
       return Math.abs(place - tick) <= slack * perSecond && tick > Math.round(places[frame - 1] ?? -1);
     });
   };
-  const mean = Ratio.div(Ratio.of(edges.length - 1, Math.max(1, last - first)), timeBase);
-  const even = Ratio.compare(mean, Ratio.ONE) >= 0 ? [mean] : [];
-  const candidates = [constantRate(edges, timeBase, undefined), ...even, ...WHOLE.map((rate) => Ratio.of(rate))];
+  const divisor = (a: number, b: number): number => (b === 0 ? a : divisor(b, a % b));
+  const step = edges.reduce((common, edge) => divisor(edge - first, common), 0);
+  const exact = Ratio.div(Ratio.of(1, Math.max(1, step)), timeBase);
+  const usable = Ratio.compare(exact, Ratio.ONE) >= 0 && Ratio.compare(exact, FINEST_ANIMATION) < 0 ? [exact] : [];
+  const candidates = [constantRate(edges, timeBase, undefined), ...usable, ...WHOLE.map((rate) => Ratio.of(rate))];
   return candidates.find(holds) ?? FINEST_ANIMATION;
 }
 

@@ -33,6 +33,9 @@ export function leftOut({ streams, chapters }: Contents, soundTrack: number | un
   return parts.length > 0 ? [`Left out: ${parts.join(', ')}${choice}`] : [];
 }
 
+/** Whether the file is of the family of MP4 and MOV. */
+export const isMp4 = ({ format }: Contents): boolean => format.format_name.startsWith('mov,');
+
 /** The container, as the extension that it usually has. */
 export function formatOf({ format }: Contents, picture: Stream | undefined): string {
   const [family = ''] = format.format_name.split(',');

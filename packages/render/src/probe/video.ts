@@ -1,4 +1,5 @@
 import { checkLimit, type Media, Ratio, type Size } from '#core';
+import { addedDelay } from '../mp4/fragments.js';
 import type { ProbeRequest } from '../renderer.js';
 import type { Workshop } from '../workshop.js';
 import { colourOf } from './colour.js';
@@ -16,7 +17,7 @@ import {
   tagOf,
 } from './streams.js';
 import { timingOf, timingOfGif } from './timing.js';
-import { formatOf } from './tracks.js';
+import { formatOf, isMp4 } from './tracks.js';
 import { unreadable } from './unreadable.js';
 
 /** A file that ffprobe has opened, and the track to show. */
@@ -59,16 +60,23 @@ function geometryOf(track: Stream, frame: Frame): Pick<Conform, 'stored' | 'disp
   };
 }
 
-function conformOf({ standIn, contents, track }: Opened, packets: Packets, frame: Frame, timeBase: Ratio): Conform {
+function conformOf(
+  { path, standIn, contents, track }: Opened,
+  packets: Packets,
+  frame: Frame,
+  timeBase: Ratio,
+): Conform {
   const [earliest = 0] = packets.times;
   const origin = frame.best_effort_timestamp ?? earliest;
   const geometry = geometryOf(track, frame);
   const decoder = tagOf(track, 'alpha_mode') === '1' ? ALPHA_DECODERS[track.codec_name ?? ''] : undefined;
+  const delay = isMp4(contents) ? addedDelay(path, Number(track.id)) : 0;
   return {
     ...geometry,
     standIn,
     stream: track.index,
     start: Ratio.mul([packets.stamped ? origin : earliest, 1], timeBase),
+    ...(delay > 0 && { soundStart: Ratio.mul([origin - delay, 1], timeBase) }),
     timeBase,
     origin,
     stamped: packets.stamped,

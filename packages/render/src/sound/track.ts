@@ -56,7 +56,11 @@ export function describe(stream: SoundStream): SoundTrack {
 
 export function soundSourceOf({ sha256, sound, kind, conform }: Media): SoundSource | null {
   if (!sound) return null;
-  return { sha256, track: sound.track, start: kind === 'video' ? ((conform.start as Ratio) ?? Ratio.ZERO) : null };
+  return {
+    sha256,
+    track: sound.track,
+    start: kind === 'video' ? (((conform.soundStart ?? conform.start) as Ratio) ?? Ratio.ZERO) : null,
+  };
 }
 
 /** Read from the file only if no cache has it. Probing passes the contents that it has just read. */

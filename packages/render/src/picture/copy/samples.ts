@@ -5,6 +5,7 @@ import { runFfmpeg } from '../../ffmpeg/run.js';
 import { readTrack } from '../../mp4/read.js';
 import type { Source } from '../../probe/conform.js';
 import type { Contents } from '../../probe/streams.js';
+import { isMp4 } from '../../probe/tracks.js';
 import type { Workshop } from '../../workshop.js';
 
 /** The file in which each of a track's packets is one stretch of bytes: an MP4 source, or an MP4 made from another. */
@@ -22,8 +23,8 @@ export interface Sample {
   hidden: boolean;
 }
 
-export function holderOf({ sha256, stream }: Source, { format }: Contents): Holder {
-  return { sha256, stream, remuxed: !format.format_name.startsWith('mov,') };
+export function holderOf({ sha256, stream }: Source, contents: Contents): Holder {
+  return { sha256, stream, remuxed: !isMp4(contents) };
 }
 
 export async function pathOf(holder: Holder, workshop: Workshop): Promise<string> {
