@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import sharp from 'sharp';
 import { describe, expect, test } from 'vitest';
-import { distance, frameNumbers, markedVideo, probe, tempPath } from '../../../fixtures/index.mjs';
+import { distance, ffmpeg, frameNumbers, markedVideo, probe, tempPath } from '../../../fixtures/index.mjs';
 import { projectOf, refusal } from './support/projects.js';
 
 const DELAYS = [30, 100, 100, 500, 70, 240];
@@ -45,12 +45,22 @@ describe('an animation', () => {
     expect(effect.warnings ?? []).toEqual([]);
   });
 
-  test('warns where an edit cannot keep transparency', async () => {
+  test('as an evenly timed GIF keeps even the frames that repeat', async () => {
+    const source = tempPath('even.gif');
+    await ffmpeg(['-filter_complex', 'color=red:size=16x16:rate=100/7:duration=0.35', source]);
+    const { project, beside } = await projectOf(source);
+    await project.export('main', beside('out.gif'));
+    expect((await read(beside('out.gif'))).delay).toEqual([70, 70, 70, 70, 70]);
+  });
+
+  test.each(['gif', 'webp'])('as %s warns of lost transparency, and has no frame too brief to play', async (format) => {
     const { project, main, beside } = await projectOf(await animation('gif'));
     await main.fade({ out: 0.1 });
-    const { effect } = await project.export('main', beside('out.gif'));
+    const { effect } = await project.export('main', beside(`out.${format}`));
     expect(effect.warnings).toEqual([expect.stringContaining('flattened on white, because fade')]);
-    expect((await read(beside('out.gif'))).at(24, 8)[0]).toEqual([255, 255, 255, 255]);
+    const { at, delay } = await read(beside(`out.${format}`));
+    expect(distance(at(28, 8)[0], [255, 255, 255, 255])).toBeLessThan(5);
+    expect(delay).toEqual([...DELAYS.with(-1, 140), 20, 20, 20, 20, 20]);
   });
 
   test('made of video takes every other frame as a GIF, and lasts as long', async () => {

@@ -36,7 +36,8 @@ export async function renderAnimation(
   const { clips } = conformRate(timeline, rate);
   const { clear, warnings } = transparencyOf(timeline);
   const strips = await stripsOf(await shotsOf(clips, workshop, { clear }), size, rate, workshop);
-  const reel = { frames: lengthOf(clips), rate, crf, drawn: isAnimation(timeline.origin) };
+  const keepsRepeats = timeline.origin.format === 'gif' && strips.every(({ scene }) => scene.window.steady);
+  const reel = { frames: lengthOf(clips), rate, crf, drawn: isAnimation(timeline.origin), keepsRepeats };
   const build = await fingerprintOf(workshop, { name: encoder, kind: 'video' });
   const inputs = { version: VERSION, build, reel, strips: strips.map(({ recipe }) => recipe.inputs) };
 

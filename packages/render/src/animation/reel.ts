@@ -9,4 +9,6 @@ export interface Reel {
   crf: number;
   /** Whether they come from an animation, and so are likely to have few colours. */
   drawn: boolean;
+  /** Whether each is a frame of an imported GIF in its own right, even if it looks like the one before. */
+  keepsRepeats: boolean;
 }
