@@ -1,5 +1,6 @@
 import { cliStart } from './cli-start.mjs';
 import { cold } from './cold.mjs';
+import { drop } from './drop.mjs';
 import { firstFrame } from './first-frame.mjs';
 import { fiveForks } from './five-forks.mjs';
 import { logScale } from './log-scale.mjs';
@@ -27,5 +28,6 @@ export const CASES = [
   firstFrame,
   cliStart,
   logScale,
+  drop,
   memory,
 ];

@@ -7,6 +7,7 @@ import { progressBar } from './progress.js';
 import { withSession } from './project.js';
 import { readOptions } from './read/options.js';
 import { readRequest } from './read/params.js';
+import { readSpecial } from './read/special.js';
 import { type Report, STATUS, statusOf } from './status.js';
 import { isTerminal, printable } from './terminal.js';
 
@@ -23,11 +24,13 @@ function interruption(): AbortSignal {
 export async function execute(typed: Typed, plugins: Plugins): Promise<Report> {
   const { call } = typed.syntax;
   const given = readOptions(typed);
-  const request = await readRequest(typed);
+  const { plain, complete } = readSpecial(typed, plugins);
+  const request = await readRequest(plain);
   const bar = isTerminal(process.stderr) ? progressBar(process.stderr) : undefined;
 
   return withSession(typed, plugins, async (session) => {
     const options = { ...given, signal: interruption() };
+    Object.assign(request.params, await complete?.(session, request.params, options.signal));
     const ask = async <Result>(query: Call<Result>, params?: object) =>
       printable(await session.invoke(query, { params }));
     const branches = isGlob(request.branch) ? await session.invoke(CALLS.branches) : [];
@@ -40,7 +43,7 @@ export async function execute(typed: Typed, plugins: Plugins): Promise<Report> {
     if (Array.isArray(jobs)) {
       const onDone = (count: number) => bar?.show(count / jobs.length, `${count} of ${jobs.length}`);
       const outcomes = await invokeEach(session, call, jobs, { options, onDone });
-      const statuses = outcomes.map(({ result, error }) => (error ? STATUS.failed : statusOf(result)));
+      const statuses = outcomes.map(({ result, error }) => (error ? STATUS.failed : statusOf(result, call)));
       const status = [STATUS.failed, STATUS.waiting].find((worst) => statuses.includes(worst)) ?? STATUS.done;
       const text = typed.common.json ? { lines: [] } : await describeMany(call, jobs, outcomes, ask);
       return { result: outcomes, status, ...text };
@@ -50,6 +53,6 @@ export async function execute(typed: Typed, plugins: Plugins): Promise<Report> {
       bar?.show(fraction, framesTotal > 1 ? `${framesDone} of ${framesTotal} frames` : '');
     const result = await session.invoke(call, { ...jobs, options: { ...options, onProgress } });
     const text = typed.common.json ? { lines: [] } : await describe(call, jobs.params, result, ask);
-    return { result, status: statusOf(result), ...text };
+    return { result, status: statusOf(result, call), ...text };
   }).finally(() => bar?.clear());
 }

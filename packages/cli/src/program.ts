@@ -1,7 +1,6 @@
-import { createRequire } from 'node:module';
 import { type Command, CommanderError, Option } from 'commander';
 import { type Call, definitionOf, roleOf, unwrap } from '#sdk';
-import { type Common, collect, withCommonFlags } from './common.js';
+import { type Common, collect, VERSION, withCommonFlags } from './common.js';
 import { UsageError } from './status.js';
 import { choicesOf, defaultOf, exampleOf, type Field, kebab, type Syntax, syntaxOf, usageOf } from './syntax.js';
 import { printable } from './terminal.js';
@@ -10,6 +9,8 @@ import { printable } from './terminal.js';
 export interface Typed {
   syntax: Syntax;
   words: string[];
+  /** How many of the words came after `--`. */
+  literal: number;
   /** By param. */
   flags: Map<string, string | string[] | boolean>;
   common: Common;
@@ -25,6 +26,19 @@ Example:
 A time is 90.5, 1:30.5, 1m30s, 120f or timecode; a negative one counts from the end.
 A ref is a record's id or its first four characters, a branch or a label, with ~N for the Nth parent.
 Exit status: 0 done, 1 refused or failed, 2 wrong usage, 3 waiting for approval.`;
+
+/** Ways to type a command that do not follow from its call. */
+const ALSO: Record<string, string> = {
+  amend: `
+  cutlog amend main --saturation 1.1
+
+After the ref come the edit's params: as JSON, or as the flags of its own command.`,
+  bisect: `
+  cutlog bisect main -- ./looks-right.sh {}
+  cutlog bisect --check 'test $(wc -c < {}) -lt 1000000'
+
+A command is given the path of a render, in place of {} or else last. Exit status 0 means good.`,
+};
 
 /** No argument can hold a NUL, so one in front hides a negative time such as `-5..` from the search for flags. */
 const shield = (arg: string) => (/^-\.?\d/.test(arg) ? `\0${arg}` : arg);
@@ -57,7 +71,7 @@ function helpOf(field: Field, { follower }: Syntax): string {
   return printable(notes.filter(Boolean).join(' '));
 }
 
-function addCall(program: Command, syntax: Syntax, onTyped: (typed: Typed) => void): void {
+function addCall(program: Command, syntax: Syntax, onTyped: (typed: Omit<Typed, 'literal'>) => void): void {
   const { call, name, fields } = syntax;
   const description = printable(call.description);
   const command = program
@@ -67,9 +81,10 @@ function addCall(program: Command, syntax: Syntax, onTyped: (typed: Typed) => vo
     .summary(description.split(/(?<=\.) /)[0] ?? '')
     .usage(`${usageOf(syntax)} [options]`.trim())
     .allowExcessArguments()
-    .addHelpText('after', () => `\nExample:\n  ${printable(exampleOf(syntax))}`);
+    .allowUnknownOption(name === 'amend')
+    .addHelpText('after', () => `\nExample:\n  ${printable(exampleOf(syntax))}${ALSO[name] ?? ''}`);
 
-  const stored = new Map<string, string>();
+  const [stored, singles] = [new Map<string, string>(), new Map<string, string>()];
   for (const field of fields) {
     const option = new Option(field.flag + placeholderOf(field), helpOf(field, syntax));
     // A param may itself begin with "no".
@@ -77,12 +92,16 @@ function addCall(program: Command, syntax: Syntax, onTyped: (typed: Typed) => vo
     command.addOption(field.form === 'list' ? option.argParser(collect) : option);
     if (!option.required) command.addOption(new Option(`--no-${kebab(field.param)}`).hideHelp());
     stored.set(field.param, option.attributeName());
+    if (!field.single) continue;
+    const single = new Option(field.single, `One of ${field.flag}; may be repeated`).argParser(collect);
+    command.addOption(single.conflicts(option.attributeName()));
+    singles.set(field.param, single.attributeName());
   }
 
   command.action(() => {
     const common = new Map(Object.entries(program.opts()).map(unshield));
     const flags: Typed['flags'] = new Map();
-    for (const [param, attribute] of stored) {
+    for (const [param, attribute] of [...stored, ...singles]) {
       // A param takes over a common flag of the same name, as `--actor` is a filter for `log`.
       const value = unshield(command.getOptionValue(attribute)) ?? common.get(attribute);
       common.delete(attribute);
@@ -100,13 +119,13 @@ function usageError({ code, message }: CommanderError, command: string | undefin
 }
 
 /** Reads a command line. It is `answered` if it asked only for help or the version. */
-export function parseCommand(args: string[], calls: readonly Call[]): Typed | 'doctor' | 'answered' {
-  let parsed: Typed | 'doctor' | 'answered' = 'answered';
+export function parseCommand(args: string[], calls: readonly Call[]): Typed | 'doctor' | 'mcp' | 'drill' | 'answered' {
+  let parsed: Typed | 'doctor' | 'mcp' | 'drill' | 'answered' = 'answered';
   let name: string | undefined;
   const program = withCommonFlags()
     .description(ABOUT)
     .usage('<command> [options]')
-    .version(createRequire(import.meta.url)('../../../package.json').version, '-V, --version', 'Print the version')
+    .version(VERSION, '-V, --version', 'Print the version')
     .helpOption('-h, --help', 'Print help, with an example')
     .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
     .addHelpText('after', FOOTER)
@@ -115,7 +134,7 @@ export function parseCommand(args: string[], calls: readonly Call[]): Typed | 'd
     });
   for (const call of calls) {
     addCall(program, syntaxOf(call), (typed) => {
-      parsed = typed;
+      parsed = { ...typed, literal: args.includes('--') ? args.length - 1 - args.indexOf('--') : 0 };
     });
   }
   program
@@ -126,6 +145,21 @@ export function parseCommand(args: string[], calls: readonly Call[]): Typed | 'd
     .addHelpText('after', '\nExample:\n  cutlog doctor')
     .action(() => {
       parsed = 'doctor';
+    });
+  program
+    .command('drill')
+    .description('Rehearse recovery on a scratch project: a bad edit, an overwritten master, a crash in mid-saga.')
+    .addHelpText('after', '\nExample:\n  cutlog drill')
+    .action(() => {
+      parsed = 'drill';
+    });
+  program
+    .command('mcp')
+    .description('Serve the editing tools to an MCP client, over standard input and output.')
+    .option('--root <dir>', 'The folder whose files an agent may read and write; by default the working folder')
+    .addHelpText('after', '\nExample:\n  cutlog mcp --root ~/Videos')
+    .action(() => {
+      parsed = 'mcp';
     });
 
   try {

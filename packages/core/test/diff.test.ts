@@ -12,8 +12,9 @@ test.each([
   [{ type: 'keep', ranges: ['..5', '5..'] }, [], 'unchanged'],
   [{ type: 'crop', aspect: '9:16' }, ['picture'], 'cropped to 9:16 (404x720)'],
   [{ type: 'grade', start: 2, end: 4, saturation: 0 }, ['picture'], 'black and white from 0:02 to 0:04'],
-  [{ type: 'transcode', crf: 30 }, ['format'], 'encoded with CRF 30'],
-  [{ type: 'transcode', crf: 20 }, [], 'unchanged'],
+  [{ type: 'transcode', crf: 30 }, ['format'], 'encoded with CRF 30 (was CRF 20)'],
+  [{ type: 'transcode', crf: 20 }, ['format'], 'encoded afresh where it is untouched'],
+  [{ type: 'transcode', format: 'mp4' }, [], 'unchanged'],
 ])('%j', async (request, changed, summary) => {
   expect(await changeOf(request)).toMatchObject({ changed, summary });
 });

@@ -11,6 +11,7 @@ export {
   roleOf,
   type Schema,
   stateOf,
+  throwIfAborted,
   unwrap,
 } from '#core';
 export type { DoctorReport } from '#render';
@@ -18,7 +19,10 @@ export { causeOf, explain, projectExists } from '#store';
 export type { Named, Verdict } from './api/results.js';
 export type { Call } from './calls/define.js';
 export { allCalls, CALLS } from './calls/index.js';
+export { isObjection } from './gate/hooks.js';
 export { expand, invokeEach, isGlob, type JobOutcome, type Spread, takesName } from './many.js';
-export { decodeText, doctor } from './on-demand.js';
+export { decodeText, doctor, hostTools } from './on-demand.js';
 export * from './public.js';
 export { type Invocation, Session } from './session.js';
+export type { ToolHost } from './tools/host.js';
+export type { Approval, ToolContext, ToolResult } from './tools/tool.js';

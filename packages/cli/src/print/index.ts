@@ -1,6 +1,8 @@
 import { CALLS, type Call, formatTime, isObject, type JobOutcome, type Named, plural, type Render } from '#sdk';
 import type { Report } from '../status.js';
 import { paint, printable } from '../terminal.js';
+import { ACTION_PRINTERS } from './actions.js';
+import { blameLines } from './blame.js';
 import { diffLines } from './diff.js';
 import { errorLines } from './error.js';
 import { genericLines } from './generic.js';
@@ -24,6 +26,7 @@ const namedLines: Printer<Named[]> = async (names, _, ask) => {
 
 /** A call that is not here is printed by the shape of its result. */
 const PRINTERS: Printers = {
+  ...ACTION_PRINTERS,
   apply: appliedLines,
   log: async (records, _, ask) => logLines(records, [...(await ask(CALLS.branches)), ...(await ask(CALLS.labels))]),
   async diff(diff, { a, b }, ask) {
@@ -43,6 +46,10 @@ const PRINTERS: Printers = {
       ]),
     ]),
   locate: ({ times }) => (times.length === 0 ? ['nowhere: it has been removed'] : times.map((at) => formatTime(at, 3))),
+  words: (words) =>
+    words.length === 0 ? ['none'] : table(words.map(({ start, end, text }) => [spanText(start, end), text])),
+  blame: blameLines,
+  bisect: (record) => (record ? ['The first edit that fails:', ...recordLines(record)] : ['It passes the check']),
   render: ({ path }) => [path],
   verify: ({ ok, problems, records, lastHash }) =>
     ok

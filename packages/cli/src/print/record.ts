@@ -24,7 +24,16 @@ export function workText({ framesEncoded, framesCopied, framesReused }: Render['
 
 function aftermath(record: Written<LogRecord>): string[] {
   if (record.kind === 'pointer') {
-    return record.effect.standing.map((id) => `action ${id} still stands; \`cutlog compensate ${id}\` takes it back`);
+    const copies = Object.entries(record.effect.copies ?? {}).map(([old, copy]) => paint.dim(`${old} is now ${copy}`));
+    const standing = record.effect.standing.map(
+      (id) => `action ${id} still stands; if it can be taken back: cutlog compensate ${id}`,
+    );
+    return [...(record.dryRun || record.type === 'pick' ? [] : atMost(10, copies)), ...standing];
+  }
+  if (record.kind === 'action' && !record.dryRun) {
+    const { status, action } = record.effect;
+    if (status === 'pending') return [`to approve it: cutlog approve ${action}`, 'then run the same command again'];
+    if (status === 'unknown') return [`find out what happened, then: cutlog settle ${action} done|failed`];
   }
   if (record.kind !== 'action' || record.replayed || record.effect.status !== 'done') return [];
   const { bytes, stats } = record.effect;

@@ -3,7 +3,7 @@ import { definitionOf, isGlob, isObject, quote, type Spread, takesName, unwrap, 
 import { DEFAULT_BRANCH } from '../common.js';
 import type { Typed } from '../program.js';
 import { UsageError } from '../status.js';
-import { defaultOf, exampleOf, type Field, isNeeded, kebab, type Syntax } from '../syntax.js';
+import { defaultOf, exampleOf, type Field, isNeeded, kebab, type Syntax, takesDocument } from '../syntax.js';
 import { looksLikeJson, parseInline, readJsonFile } from './json.js';
 
 type Given = string | string[] | boolean;
@@ -32,8 +32,29 @@ function assignWords({ syntax, words, flags }: Typed): Map<string, Given> {
   return given;
 }
 
+const readJson = async (text: string, flag: string) =>
+  looksLikeJson(text) && !existsSync(text) ? parseInline(text, flag) : readJsonFile(text);
+
+/** The params that a file holds. With neither it nor a flag, the command would clear the policy by accident. */
+async function readDocument({ syntax, words: [word], flags }: Typed): Promise<Spread['params']> {
+  if (word === undefined && flags.size === 0) throw misuse(syntax, "needs a file or flags; '{}' gives the defaults");
+  const params = word === undefined ? {} : await readJson(word, syntax.name);
+  if (isObject(params)) return params;
+  throw misuse(syntax, `needs a JSON object, received ${quote(params)}`);
+}
+
+/** Lines as in HTTP. No message repeats one, as it may be secret. */
+function readHeaders(lines: readonly string[]): Record<string, string> {
+  const pairs = lines.map((line) => {
+    const colon = line.indexOf(':');
+    if (colon < 1) throw new UsageError('--header needs a name, a colon and a value', "Try: --header 'Name: value'");
+    return [line.slice(0, colon).trim(), line.slice(colon + 1).trim()];
+  });
+  return Object.fromEntries(pairs);
+}
+
 async function readData({ param, flag, schema }: Field, text: string): Promise<unknown> {
-  const data = looksLikeJson(text) && !existsSync(text) ? parseInline(text, flag) : await readJsonFile(text);
+  const data = await readJson(text, flag);
   if (definitionOf(unwrap(schema)).type !== 'array' || !isObject(data)) return data;
   // A list may come under its name, or as its only item.
   return Object.keys(data).join() === param ? data[param] : [data];
@@ -59,7 +80,8 @@ function readItems({ flag, schema }: Field, text: string): unknown {
 }
 
 /** Numbers, times and ranges stay text, which the SDK reads. */
-function readValue(field: Field, given: Given): unknown {
+export function readValue(field: Field, given: Given): unknown {
+  if (Array.isArray(given) && field.form === 'data') return readHeaders(given);
   if (Array.isArray(given)) return given.flatMap((item) => readItems(field, item));
   if (typeof given === 'boolean') return given;
   if (field.form === 'data') return readData(field, given);
@@ -69,8 +91,11 @@ function readValue(field: Field, given: Given): unknown {
 /** What the command asks for, and of which branches. */
 export async function readRequest(typed: Typed): Promise<Spread> {
   const { syntax, common } = typed;
-  const given = assignWords(typed);
-  const spread: Spread = { branch: common.branch ?? DEFAULT_BRANCH, params: {} };
+  if (common.branch !== undefined && ['saga', 'act'].includes(syntax.name))
+    throw misuse(syntax, 'takes no --branch: give each action its `ref`');
+  const given = assignWords(takesDocument(syntax) ? { ...typed, words: typed.words.slice(1) } : typed);
+  const params = takesDocument(syntax) ? await readDocument(typed) : {};
+  const spread: Spread = { branch: common.branch ?? DEFAULT_BRANCH, params };
   for (const field of syntax.fields) {
     const value = given.get(field.param);
     if (value === undefined) continue;

@@ -6,7 +6,8 @@ import type { Applied, Clip, Timeline } from '../timeline/timeline.js';
 import { finishAlterations } from './finish.js';
 import { matchMaterial, type Part, rangeOfPart } from './match.js';
 import { movedPairs } from './moved.js';
-import { describeOutput, describeStep } from './wording.js';
+import { describeSwap } from './swaps.js';
+import { describeOutput } from './wording.js';
 
 export type Aspect = 'time' | 'picture' | 'sound' | 'format';
 
@@ -48,11 +49,11 @@ function without(steps: readonly Applied[], others: readonly Applied[]): Applied
 
 function stepPhrases(a: readonly Applied[], b: readonly Applied[]): string[] {
   if (a.length === b.length && a.every((applied, index) => keyOf(applied) === keyOf(b[index] ?? applied))) return [];
-  const [lost, gained] = [without(a, b), without(b, a)].map((steps) => steps.flatMap(({ step }) => describeStep(step)));
-  const phrases = [
-    ...(gained ?? []).map((phrase) => (lost?.includes(phrase) ? `${phrase}, differently` : phrase)),
-    ...(lost ?? []).filter((phrase) => !gained?.includes(phrase)).map((phrase) => `no longer ${phrase}`),
-  ];
+  const [lost, gained] = [without(a, b), without(b, a)];
+  const phrases = describeSwap(
+    lost.map(({ step }) => step),
+    gained.map(({ step }) => step),
+  );
   return phrases.length > 0 ? phrases : ['edited in another order'];
 }
 

@@ -2,8 +2,8 @@ import { append } from '../mapping/material.js';
 import { Ratio } from '../time/ratio.js';
 import { playing } from '../timeline/layers.js';
 import type { Range } from '../timeline/ops.js';
-import { tickAt } from '../timeline/reel.js';
-import { type Clip, lengthOf, type Placed } from '../timeline/timeline.js';
+import { Reel, tickAt } from '../timeline/reel.js';
+import type { Clip, Placed } from '../timeline/timeline.js';
 
 /** Some of the material of a clip that plays. */
 export interface Part extends Placed {
@@ -69,7 +69,7 @@ export function matchMaterial(a: readonly Clip[], b: readonly Clip[]): Match {
   let [head, tail] = [0, 0];
   while (head < shortest && a[head] === b[head]) head++;
   while (head + tail < shortest && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
-  const offset = lengthOf(a.slice(0, head));
+  const offset = Reel.of(a).tickOf(head);
   const parts = (clips: readonly Clip[]) =>
     playing(clips.slice(head, clips.length - tail), offset).map(({ clip, start }) => ({
       clip,

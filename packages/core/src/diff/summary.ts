@@ -21,11 +21,18 @@ function describeRanges(ranges: readonly Range[], { rate }: Timeline): string {
   return `${apart.length} stretches between ${time(apart[0]?.start ?? 0)} and ${time(apart.at(-1)?.end ?? 0)}`;
 }
 
+/** Names the files that added material comes from, unless it is the piece's own. */
+function originOf(added: Differences['added'], { origin }: Timeline): string {
+  if (added.every(({ clip }) => clip.media.sha256 === origin.sha256)) return '';
+  const names = [...new Set(added.map(({ clip }) => clip.media.name))];
+  return ` from ${names.length > MOST_RANGES ? `${names.length} files` : listed(names)}`;
+}
+
 function lengthPhrase(a: Timeline, b: Timeline, { removed, added }: Differences): string[] {
   const growth = (factsOf(b).duration ?? 0) - (factsOf(a).duration ?? 0);
   const causes = [
     [describeRanges(removed.map(rangeOfPart), a), 'cut'],
-    [describeRanges(added.map(rangeOfPart), b), 'added'],
+    [describeRanges(added.map(rangeOfPart), b), `added${originOf(added, b)}`],
   ].flatMap(([where, verb]) => (where ? [`${where} ${verb}`] : []));
   if (growth === 0 && causes.length === 0) return [];
   const length = growth === 0 ? 'as long' : `${formatDuration(Math.abs(growth))} ${growth < 0 ? 'shorter' : 'longer'}`;

@@ -100,6 +100,9 @@ export function describeOutput(before: Output, after: Output): string[] {
   if (canonical(before) === canonical(after)) return [];
   const [old, now] = [settingsOf(before), settingsOf(after)];
   const [changed, lost] = [now.filter((one) => !old.includes(one)), old.filter((one) => !now.includes(one))];
+  if (changed.length === 0 && before.video?.copy !== after.video?.copy) {
+    return [after.video?.copy ? 'copied where it is untouched' : 'encoded afresh where it is untouched'];
+  }
   if (changed.length === 0) return ['encoded with other settings'];
   return [`encoded with ${changed.join(', ')}${lost.length > 0 ? ` (was ${lost.join(', ')})` : ''}`];
 }

@@ -57,7 +57,7 @@ const OPS = {
   finish: z.object({ name: z.string().min(1), args }),
 } satisfies Record<Op['op'], z.ZodObject>;
 
-function rangesIn(op: Op): readonly Range[] {
+export function rangesIn(op: Op): readonly Range[] {
   if (op.op === 'insert') return [{ start: op.at, end: op.at, removedBefore: op.removedBefore }];
   if ('ranges' in op) return op.ranges;
   const exceptions = 'except' in op ? (op.except ?? []) : [];

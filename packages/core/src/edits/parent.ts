@@ -120,8 +120,7 @@ export class Parent {
 
   /** Whatever still plays of the ranges, piece by piece. */
   pieces({ ranges, asOf }: RangesParams): Range[] {
-    const reader = this.#reader(asOf);
-    return reader.list(ranges, this.#nameOf('ranges')).flatMap((range) => reader.map.pieces(range));
+    return this.#reader(asOf).pieces(ranges, this.#nameOf('ranges'));
   }
 
   /** Whatever has been removed of the ranges since `asOf`. */

@@ -1,5 +1,7 @@
 import { z } from 'zod';
 import { CutlogError } from '../errors.js';
+import { notHeld } from '../mapping/as-of.js';
+import { lineage } from '../mapping/material.js';
 import { invalid } from '../params/parse.js';
 import { time } from '../params/schemas.js';
 import { plural } from '../text.js';
@@ -45,6 +47,8 @@ export function anchored(
     const why = texts[0] ? `the first starts at ${formatTime(texts[0].start)}, past the end` : 'there is none';
     throw new CutlogError('OUT_OF_RANGE', `No ${unit} lies on the timeline: ${why}`, { hint });
   }
+  const held = new Set(parent.timeline().clips.flatMap(({ take }) => lineage(take)));
+  if (!set.cues.some(({ take }) => lineage(take).some((name) => held.has(name)))) throw notHeld(`Each ${unit}`);
   const placed = unit === 'word' ? set.cues.length : new Set(set.cues.map(({ line }) => line)).size;
   if (placed < texts.length) parent.warn(`${plural(texts.length - placed, unit)} past the end left out. ${hint}`);
   return set;

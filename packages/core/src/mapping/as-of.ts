@@ -6,7 +6,7 @@ import { Reel } from '../timeline/reel.js';
 import type { Clip, Timeline } from '../timeline/timeline.js';
 import { type Found, MaterialMap } from './material.js';
 
-function notHeld(field: string): CutlogError {
+export function notHeld(field: string): CutlogError {
   return new CutlogError('CONFLICT', `${field} names material that this branch does not hold`, {
     hint: '`asOf` must name a record made from the same source',
     details: { field },
@@ -27,12 +27,18 @@ export class AsOf {
     this.#now = Reel.of(later.clips);
   }
 
-  /** Whatever still plays of the range, piece by piece, wherever it has gone. */
-  pieces(range: Range, field = 'ranges'): Range[] {
+  /** Whatever still plays of the range, piece by piece, wherever it has gone. Undefined if none of it is held. */
+  pieces(range: Range): Range[] | undefined {
     if (this.earlier === this.later) return [range];
     const places = this.#find(range);
-    if (places.length === 0) throw notHeld(field);
-    return merged(places.map((found) => this.#now.rangeOf(found)));
+    return places.length === 0 ? undefined : merged(places.map((found) => this.#now.rangeOf(found)));
+  }
+
+  /** Whether some of the range's material now plays outside `mapped`, as after a reordering. */
+  strays(range: Range, mapped: Range): boolean {
+    if (this.earlier === this.later) return false;
+    const { from, to } = this.#now.spanOf(mapped);
+    return this.#find(range).some((found) => !found.clip.hidden && (found.from < from || found.to > to));
   }
 
   /** Whatever has been removed of the range since. */
@@ -70,7 +76,7 @@ export class AsOf {
   #find(range: Range): Found[] {
     this.#map ??= new MaterialMap(this.earlier, this.later);
     const map = this.#map;
-    return this.#material(range).flatMap((clip) => map.find(clip));
+    return this.#material(range).flatMap((clip) => [...map.find(clip), ...map.findBlended(clip)]);
   }
 
   /** The span of the present reel that holds the material of one tick. */

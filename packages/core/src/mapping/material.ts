@@ -1,4 +1,5 @@
 import { Ratio } from '../time/ratio.js';
+import { isTransition, layerOf } from '../timeline/layers.js';
 import type { Stretch } from '../timeline/ops.js';
 import { firstIndex, Reel, type ReelSpan, tickAt } from '../timeline/reel.js';
 import type { Clip, Timeline } from '../timeline/timeline.js';
@@ -21,20 +22,38 @@ export function lineage(take: string): string[] {
   return parts.map((_, dropped) => parts.slice(0, parts.length - dropped).join('/'));
 }
 
+/** Up to this many look-ups, going through the clips costs less than sorting them. */
+const SCANS = 8;
+
+function takesOf(clips: readonly Clip[]): Set<string> {
+  const takes = new Set<string>();
+  let last = '';
+  for (let index = 0; index < clips.length; index++) {
+    const { take } = clips[index] as Clip;
+    if (take !== last) takes.add(take);
+    last = take;
+  }
+  return takes;
+}
+
+const inSourceOrder = (a: Entry, b: Entry) => Ratio.compare(a.clip.from, b.clip.from);
+const overlaps = (a: Stretch, b: Stretch) => Ratio.compare(a.to, b.from) > 0 && Ratio.compare(a.from, b.to) < 0;
+
 /** Finds the material of one timeline on another. It is the one mapping behind `asOf`, `locate` and replay. */
 export class MaterialMap {
-  readonly #entries = new Map<string, Entry[]>();
+  readonly #clips: readonly Clip[];
+  readonly #takes: Set<string>;
   /** For each take of the first timeline, the takes of the second that are it or were copied from it since. */
   readonly #heirs = new Map<string, string[]>();
+  #sorted: Map<string, Entry[]> | undefined;
+  #layers: Entry[] | undefined;
+  #lookUps = 0;
 
   constructor(from: Timeline, to: Timeline) {
-    const reel = Reel.of(to.clips);
-    to.clips.forEach((clip, index) => {
-      append(this.#entries, clip.take, { clip, position: reel.positionOf(index) });
-    });
-    const known = new Set(from.clips.map(({ take }) => take));
-    for (const take of [...this.#entries.keys()].sort()) {
-      this.#entries.get(take)?.sort((a, b) => Ratio.compare(a.clip.from, b.clip.from));
+    this.#clips = to.clips;
+    this.#takes = takesOf(to.clips);
+    const known = takesOf(from.clips);
+    for (const take of [...this.#takes].sort()) {
       const ancestor = lineage(take).find((candidate) => known.has(candidate));
       if (ancestor) append(this.#heirs, ancestor, take);
     }
@@ -42,8 +61,41 @@ export class MaterialMap {
 
   /** Every place that holds part of the stretch, removed or not: the original first, then its copies. */
   find(stretch: Stretch): Found[] {
-    const takes = this.#heirs.get(stretch.take) ?? lineage(stretch.take).filter((take) => this.#entries.has(take));
-    return takes.flatMap((take) => overlapping(this.#entries.get(take) ?? [], stretch));
+    const takes = this.#heirs.get(stretch.take) ?? lineage(stretch.take).filter((take) => this.#takes.has(take));
+    return takes.flatMap((take) => this.#holding({ ...stretch, take })).map((entry) => placeOf(entry, stretch));
+  }
+
+  /** Where inserted material plays as the other side of a transition, which `find` does not look into. */
+  findBlended(stretch: Stretch): Found[] {
+    if (!stretch.take.includes(':')) return [];
+    this.#layers ??= this.#clips.flatMap((host, index) =>
+      host.sound.filter(isTransition).map(({ layer }) => ({
+        clip: { ...layerOf(host, layer), hidden: host.hidden },
+        position: Reel.of(this.#clips).positionOf(index),
+      })),
+    );
+    const holding = this.#layers.filter(({ clip }) => clip.take === stretch.take && overlaps(clip, stretch));
+    return holding.map((entry) => placeOf(entry, stretch));
+  }
+
+  #holding(stretch: Stretch): Entry[] {
+    const [clips, reel] = [this.#clips, Reel.of(this.#clips)];
+    if (this.#lookUps++ < SCANS) {
+      const found: Entry[] = [];
+      for (let index = 0; index < clips.length; index++) {
+        const clip = clips[index] as Clip;
+        if (clip.take === stretch.take && overlaps(clip, stretch))
+          found.push({ clip, position: reel.positionOf(index) });
+      }
+      return found.sort(inSourceOrder);
+    }
+    if (!this.#sorted) {
+      this.#sorted = new Map();
+      for (const [index, clip] of clips.entries())
+        append(this.#sorted, clip.take, { clip, position: reel.positionOf(index) });
+      for (const entries of this.#sorted.values()) entries.sort(inSourceOrder);
+    }
+    return overlapping(this.#sorted.get(stretch.take) ?? [], stretch);
   }
 }
 
@@ -53,14 +105,13 @@ export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Va
   else lists.set(key, [value]);
 }
 
-function overlapping(entries: readonly Entry[], { from, to }: Stretch): Found[] {
+function overlapping(entries: readonly Entry[], { from, to }: Stretch): Entry[] {
   const clipAt = (index: number) => (entries[index] as Entry).clip;
   const first = firstIndex(entries.length, (index) => Ratio.compare(clipAt(index).to, from) > 0);
   const last = firstIndex(entries.length, (index) => Ratio.compare(clipAt(index).from, to) >= 0);
-  return entries.slice(first, last).map(({ clip, position }) => ({
-    clip,
-    position,
-    from: position + tickAt(clip, from),
-    to: position + tickAt(clip, to),
-  }));
+  return entries.slice(first, last);
+}
+
+function placeOf({ clip, position }: Entry, { from, to }: Stretch): Found {
+  return { clip, position, from: position + tickAt(clip, from), to: position + tickAt(clip, to) };
 }

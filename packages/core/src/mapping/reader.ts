@@ -2,7 +2,7 @@ import type { Time } from '../time/parse.js';
 import type { Position, Range } from '../timeline/ops.js';
 import { Reel } from '../timeline/reel.js';
 import type { Timeline } from '../timeline/timeline.js';
-import { AsOf } from './as-of.js';
+import { AsOf, notHeld } from './as-of.js';
 import { Ruler, type TimeRange } from './ruler.js';
 
 /** Reads a caller's times on one timeline, and gives the place of the same material on a later one. */
@@ -25,7 +25,19 @@ export class TimeReader {
     const ends = { start: start === undefined ? start : read.start, end: end === undefined ? end : read.end };
     const range = this.map.range(ends, field);
     if (range.start === range.end) this.warn(`${field} names only material that has been removed`);
+    if (this.map.strays(read, range)) {
+      this.warn(`Some of the material that ${field} names now plays outside its two ends, and is left out of it`);
+    }
     return range;
+  }
+
+  /** Whatever still plays of the ranges, piece by piece. */
+  pieces(ranges: readonly TimeRange[], field: string): Range[] {
+    const found = this.list(ranges, field).map((range) => this.map.pieces(range));
+    const missing = found.filter((pieces) => pieces === undefined).length;
+    if (missing > 0 && missing === found.length) throw notHeld(field);
+    if (missing > 0) this.warn(`Skipped ${missing} of ${field}, whose material this branch does not hold`);
+    return found.flatMap((pieces) => pieces ?? []);
   }
 
   /** The ranges as ticks of the earlier timeline. One that is shorter than a tick is skipped with a warning. */
@@ -48,6 +60,13 @@ export class TimeReader {
     const tick = time === undefined ? ruler.length : ruler.edge(time, field);
     if (tick > ruler.length) throw ruler.outOfRange(field, `at most ${ruler.format(ruler.length)}`, time);
     if (tick === ruler.length) return { at: Reel.of(this.now.clips).length };
+    if (tick > 0 && !this.map.pieces({ start: tick, end: tick + 1 })) {
+      // What it came before is gone, so it stays with what it came after.
+      const { end, removedAfter = 0 } = this.map.range({ end: tick }, field);
+      const reel = Reel.of(this.now.clips);
+      const { to } = reel.spanOf({ start: end, end, removedAfter });
+      return { at: end, removedBefore: reel.rangeOf({ from: to, to }).removedBefore };
+    }
     const { start, removedBefore } = this.map.range(tick === 0 ? {} : { start: tick }, field);
     return { at: start, removedBefore };
   }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { CutlogError } from '../errors.js';
 import { isObject } from '../json.js';
 import { checkLimit } from '../limits.js';
+import { isSecretField } from '../policy/secrets.js';
 import { didYouMean, quote } from '../text.js';
 import { definitionOf, roleOf, type Schema, walk } from './walk.js';
 
@@ -83,7 +84,9 @@ function expectation(issue: z.core.$ZodRawIssue): string | undefined {
 }
 
 export function invalid(field: string, expected: string, received: unknown, hint?: string): CutlogError {
-  return new CutlogError('INVALID_PARAMS', `${field} must be ${expected}, received ${quote(received)}`, {
+  const shown =
+    received !== undefined && isSecretField(field) ? 'something else, which may be secret' : quote(received);
+  return new CutlogError('INVALID_PARAMS', `${field} must be ${expected}, received ${shown}`, {
     hint: hint ?? `Correct ${field} and call again; nothing was changed`,
     details: { field },
   });

@@ -3,7 +3,7 @@ import { isObject } from '../json.js';
 
 export type Schema = z.core.$ZodType;
 
-type Role = 'time' | 'file' | 'range' | 'ref' | 'x' | 'y' | 'width' | 'height' | 'across' | 'down';
+type Role = 'time' | 'file' | 'range' | 'ref' | 'x' | 'y' | 'width' | 'height' | 'extent' | 'across' | 'down';
 
 /** What a value means beyond its type, so that generic code can find a request's times and files. */
 export const roles = z.registry<{ role: Role; isText?: boolean }>();

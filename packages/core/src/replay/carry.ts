@@ -1,16 +1,17 @@
 import type { z } from 'zod';
+import { rangesIn } from '../edits/check-ops.js';
 import type { Edit } from '../edits/define.js';
 import type { EditRecord } from '../history/record.js';
 import { canonical, isObject, type JsonObject } from '../json.js';
+import { AsOf } from '../mapping/as-of.js';
 import { TimeReader } from '../mapping/reader.js';
 import type { TimeRange } from '../mapping/ruler.js';
 import { box } from '../params/schemas.js';
-import { definitionOf, roleOf, walk } from '../params/walk.js';
+import { definitionOf, roleOf, type Schema, walk } from '../params/walk.js';
+import type { Op } from '../timeline/ops.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { noAnswer, reframings } from './frames.js';
-import { carryMeasures, type Measures, type PixelRole } from './pixels.js';
-
-const PIXEL_ROLES: readonly string[] = ['x', 'y', 'width', 'height', 'across', 'down'] satisfies PixelRole[];
+import { carryMeasures, type Measures, namesAPlace, PIXEL_ROLES } from './pixels.js';
 
 export interface Move {
   /** What the new parent shows. */
@@ -21,10 +22,8 @@ export interface Move {
 
 function measuresIn(value: Record<string, unknown>, shape: z.core.$ZodShape): Measures {
   return Object.entries(shape).flatMap(([name, field]) => {
-    const [role, given] = [roleOf(field) ?? '', value[name]];
-    return PIXEL_ROLES.includes(role) && typeof given === 'number'
-      ? [{ name, role: role as PixelRole, value: given }]
-      : [];
+    const [role, given] = [PIXEL_ROLES.find((known) => known === roleOf(field)), value[name]];
+    return role && typeof given === 'number' ? [{ name, role, value: given }] : [];
   });
 }
 
@@ -45,10 +44,29 @@ function reframed(
       ? undefined
       : new TimeReader(timedOn, before, () => {}).range({ start, end }, 'its range');
   const [first, ...others] = reframings(before, range, now).map((matrix) => carryMeasures(measures, matrix, frames));
-  if (others.some((other) => canonical(other) !== canonical(first))) {
+  if (namesAPlace(measures) && others.some((other) => canonical(other) !== canonical(first))) {
     throw noAnswer('the part of the picture that it was meant for now lies in different places during its range');
   }
   return { ...value, ...first };
+}
+
+function hasTimes(outer: Schema, given: unknown): boolean {
+  let found = false;
+  walk(outer, given, '', (value, schema) => {
+    found ||= roleOf(schema) === 'time';
+    return found ? undefined : value;
+  });
+  return found;
+}
+
+/** Times that have no `asOf` beside them cannot be read elsewhere, so they must still name the same material. */
+function refuseIfShifted(ops: readonly Op[], before: Timeline, now: Timeline): void {
+  const map = new AsOf(before, now);
+  for (const { start, end } of ops.flatMap(rangesIn)) {
+    const since = start < end ? map.range({ start, end }, 'its range') : { start, end };
+    if (since.start === start && since.end === end) continue;
+    throw noAnswer('its material has moved, and its params have no `asOf` through which to follow it');
+  }
 }
 
 /**
@@ -56,26 +74,36 @@ function reframed(
  * `asOf` the old parent, through the one mapping; its pixels are carried to the same part of the picture.
  */
 export function carry(edit: Edit, record: EditRecord & { parent: string }, move: Move) {
-  const { refs = {}, measured } = record.effect.resolved;
-  const before = move.shownAt(record.parent);
-  const { asOf } = record.params;
-  const basis = typeof asOf === 'string' ? (refs[asOf] ?? asOf) : (refs.source ?? record.parent);
+  const { refs = {}, measured, ops } = record.effect.resolved;
+  const before = () => move.shownAt(record.parent);
+  // As `restore` does, an edit may read its times on the source without being told to.
+  const usual = (Object.values(record.params).includes('source') ? undefined : refs.source) ?? record.parent;
+  const basisOf = ({ asOf }: Record<string, unknown>) => (typeof asOf === 'string' ? (refs[asOf] ?? asOf) : usual);
+  // The finish is drawn on the final frame, whatever part of the picture that shows.
+  const isFinish = ops.some(({ op }) => op === 'finish');
+  // A file of words has times in it too.
+  const hasWords = ops.some(({ op }) => op === 'words');
 
-  let hasTimes = false;
+  let follows = false;
   const params = walk(edit.params, record.params, '', (value, schema) => {
     const definition = definitionOf(schema);
-    hasTimes ||= roleOf(schema) === 'time';
     // A branch may have moved on since it was named.
     if (roleOf(schema) === 'ref') return refs[String(value)] ?? value;
     if (definition.type !== 'object' || !isObject(value)) return value;
-    return measuresIn(value, definition.shape).length === 0
-      ? value
-      : reframed(value, definition.shape, before, move.shownAt(basis), move);
+    const basis = basisOf('asOf' in definition.shape ? value : record.params);
+    const placed =
+      isFinish || measuresIn(value, definition.shape).length === 0
+        ? value
+        : reframed(value, definition.shape, before(), move.shownAt(basis), move);
+    if (!('asOf' in definition.shape && (hasWords || hasTimes(schema, value)))) return placed;
+    follows = true;
+    return { ...placed, asOf: basis };
   }) as Record<string, unknown>;
+  if (!follows && !measured && hasTimes(edit.params, record.params)) refuseIfShifted(ops, before(), move.now);
 
-  const found = measured && reframed(measured, box.shape, before, before, move);
+  const found = measured && reframed(measured, box.shape, before(), before(), move);
   return {
-    params: hasTimes && 'asOf' in edit.params.shape ? { ...params, asOf: basis } : params,
+    params,
     measured: (found && 'ranges' in found ? { asOf: record.parent, ...found } : found) as JsonObject | undefined,
   };
 }

@@ -7,6 +7,8 @@ import type { Clip, Timeline } from '../timeline/timeline.js';
 
 const IDENTITY: Matrix = [1, 0, 0, 1, 0, 0];
 
+export const isIdentity = (matrix: Matrix) => matrix.every((value, index) => value === IDENTITY[index]);
+
 function after([a, b, c, d, e, f]: Matrix, [g, h, i, j, k, l]: Matrix): Matrix {
   return [g * a + i * b, h * a + j * b, g * c + i * d, h * c + j * d, g * e + i * f + k, h * e + j * f + l];
 }
@@ -33,13 +35,16 @@ function matrixOf(clip: Clip): Matrix {
 /** The ways in which the frame of one timeline lies on that of another, for the material that plays in a range. */
 export function reframings(before: Timeline, range: Range | undefined, now: Timeline): Matrix[] {
   const [reel, map] = [Reel.of(before.clips), new MaterialMap(before, now)];
+  const pairs = reel
+    .within(range ? reel.spanOf(range) : reel.whole)
+    .flatMap((clip) => map.find(clip).map(({ clip: same }) => [clip, same] as const));
+  // Removed material decides only where none plays, so that it has the right look if it comes back.
+  const shown = pairs.filter(([clip, same]) => !clip.hidden && !same.hidden);
   const found = new Map<string, Matrix>();
-  for (const clip of reel.within(range ? reel.spanOf(range) : reel.whole)) {
-    for (const { clip: same } of clip.hidden ? [] : map.find(clip)) {
-      const [then, since] = [JSON.stringify(geometriesOf(clip)), JSON.stringify(geometriesOf(same))];
-      if (same.hidden || found.has(then + since)) continue;
-      found.set(then + since, then === since ? IDENTITY : after(inverse(matrixOf(clip)), matrixOf(same)));
-    }
+  for (const [clip, same] of shown.length > 0 ? shown : pairs) {
+    const [then, since] = [JSON.stringify(geometriesOf(clip)), JSON.stringify(geometriesOf(same))];
+    if (found.has(then + since)) continue;
+    found.set(then + since, then === since ? IDENTITY : after(inverse(matrixOf(clip)), matrixOf(same)));
   }
   return found.size > 0 ? [...found.values()] : [IDENTITY];
 }

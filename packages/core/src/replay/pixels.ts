@@ -1,8 +1,10 @@
 import type { Box, Size } from '../timeline/media.js';
 import type { Matrix } from '../timeline/ops.js';
-import { carryBox, noAnswer, scaleOf } from './frames.js';
+import { carryBox, isIdentity, noAnswer, scaleOf } from './frames.js';
 
-export type PixelRole = 'x' | 'y' | 'width' | 'height' | 'across' | 'down';
+export const PIXEL_ROLES = ['x', 'y', 'width', 'height', 'extent', 'across', 'down'] as const;
+
+export type PixelRole = (typeof PIXEL_ROLES)[number];
 
 /** The params of one object that are measured in the frame. */
 export type Measures = { name: string; role: PixelRole; value: number }[];
@@ -33,33 +35,47 @@ function inFrame({ x, y, width, height }: Box, { now, warn }: Frames): Box {
   return box;
 }
 
+export const namesAPlace = (measures: Measures) =>
+  measures.some(({ role }) => role !== 'width' && role !== 'height' && role !== 'extent');
+
 /** The same params for the same part of the picture, in a frame that lies otherwise on it. */
 export function carryMeasures(measures: Measures, matrix: Matrix, frames: Frames): Record<string, number> {
-  const named = (role: PixelRole) => measures.find((measure) => measure.role === role && measure.name === role)?.value;
-  const [x, y, width, height] = [named('x'), named('y'), named('width'), named('height')];
+  const { before, now } = frames;
+  if (isIdentity(matrix) && before.width === now.width && before.height === now.height) {
+    return Object.fromEntries(measures.map(({ name, value }) => [name, value]));
+  }
+  const given = (role: PixelRole) => measures.find((measure) => measure.role === role)?.value;
+  const scaled = (pixels: number) => Math.max(1, Math.round(pixels * scaleOf(matrix)));
+  const each = (carried: Partial<Record<PixelRole, () => number>>) =>
+    Object.fromEntries(measures.map(({ name, role, value }) => [name, carried[role]?.() ?? scaled(value)]));
+
+  const [x, y, width, height] = [given('x'), given('y'), given('width'), given('height')];
   if (x !== undefined && y !== undefined && width !== undefined && height !== undefined) {
-    return { ...inFrame(carryBox({ x, y, width, height }, matrix), frames) };
+    const box = inFrame(carryBox({ x, y, width, height }, matrix), frames);
+    return each({ x: () => box.x, y: () => box.y, width: () => box.width, height: () => box.height });
   }
 
-  const { before, now } = frames;
-  const given = (role: PixelRole) => measures.find((measure) => measure.role === role)?.value;
-  const from = {
-    x: given('x') ?? (given('across') ?? 0.5) * before.width,
-    y: given('y') ?? (given('down') ?? 0.5) * before.height,
+  // What is drawn stays upright, so it is its middle that keeps to the picture.
+  const half = (side: string) => (measures.find(({ name }) => name === side)?.value ?? 0) / 2;
+  const middle = {
+    x: x === undefined ? (given('across') ?? 0.5) * before.width : x + half('width'),
+    y: y === undefined ? (given('down') ?? 0.5) * before.height : y + half('height'),
   };
-  const to = carryBox({ ...from, width: 0, height: 0 }, matrix);
-  const within = (pixels: number, side: number) => {
-    if (pixels < -0.5 || pixels > side + 0.5) throw noAnswer(OUTSIDE);
-    return Math.min(Math.max(pixels, 0), side);
+  const to = carryBox({ ...middle, width: 0, height: 0 }, matrix);
+  const edge = (centre: number, reach: number, side: number) => {
+    if (centre + reach < -0.5 || centre - reach > side + 0.5) throw noAnswer(OUTSIDE);
+    return Math.min(Math.max(centre - reach, 0), side);
   };
-  const length = (pixels: number) => Math.max(1, Math.round(pixels * scaleOf(matrix)));
-  const carried: Record<PixelRole, (value: number) => number> = {
-    x: () => Math.round(within(to.x, now.width)),
-    y: () => Math.round(within(to.y, now.height)),
-    across: () => Number((within(to.x, now.width) / now.width).toFixed(6)),
-    down: () => Number((within(to.y, now.height) / now.height).toFixed(6)),
-    width: length,
-    height: length,
-  };
-  return Object.fromEntries(measures.map(({ name, role, value }) => [name, carried[role](value)]));
+  const size =
+    width === undefined || height === undefined ? undefined : carryBox({ x: 0, y: 0, width, height }, matrix);
+  return each({
+    x: () => Math.round(edge(to.x, half('width') * scaleOf(matrix), now.width - 1)),
+    y: () => Math.round(edge(to.y, half('height') * scaleOf(matrix), now.height - 1)),
+    across: () => Number((edge(to.x, 0, now.width) / now.width).toFixed(6)),
+    down: () => Number((edge(to.y, 0, now.height) / now.height).toFixed(6)),
+    ...(size && {
+      width: () => Math.min(now.width, Math.max(1, Math.round(size.width))),
+      height: () => Math.min(now.height, Math.max(1, Math.round(size.height))),
+    }),
+  });
 }

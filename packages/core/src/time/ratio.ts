@@ -39,8 +39,10 @@ function mul([a, b]: Ratio, [c, d]: Ratio): Ratio {
   return nearest(BigInt(a) * BigInt(c), BigInt(b) * BigInt(d));
 }
 
-function compare([a, b]: Ratio, [c, d]: Ratio): number {
-  if (b === d) return Math.sign(a - c);
+function compare(left: Ratio, right: Ratio): number {
+  // Before any destructuring, which would be most of the cost of a search through clips.
+  if (left[1] === right[1]) return Math.sign(left[0] - right[0]);
+  const [[a, b], [c, d]] = [left, right];
   if (fits(a * d) && fits(c * b)) return Math.sign(a * d - c * b);
   return Math.sign(Number(BigInt(a) * BigInt(d) - BigInt(c) * BigInt(b)));
 }

@@ -1,6 +1,6 @@
 import type { Range } from './ops.js';
 import { Reel } from './reel.js';
-import type { Clip } from './timeline.js';
+import { type Clip, signed } from './timeline.js';
 
 export const hide = (clip: Clip): Clip => (clip.hidden ? clip : { ...clip, hidden: true });
 
@@ -8,7 +8,7 @@ export const hide = (clip: Clip): Clip => (clip.hidden ? clip : { ...clip, hidde
  * Plays the ranges in the order given. What is left out stays, hidden, behind the material that it followed.
  * Material that plays again becomes a take of its own, named after the original and `copyName`.
  */
-export function arrange(clips: readonly Clip[], ranges: readonly Range[], copyName: string): Clip[] {
+export function arrange(clips: readonly Clip[], ranges: readonly Range[], copyName: string, by: string): Clip[] {
   const reel = Reel.of(clips);
   const spans = ranges.map((range) => reel.spanOf(range));
   const edges = [...new Set([0, reel.whole.to, ...spans.flatMap(({ from, to }) => [from, to])])].sort((a, b) => a - b);
@@ -31,7 +31,7 @@ export function arrange(clips: readonly Clip[], ranges: readonly Range[], copyNa
     run.flatMap((part) =>
       part.uses++ === 0
         ? (withLeftOut.get(part) ?? [])
-        : part.clips.map((clip) => ({ ...clip, take: `${clip.take}/${copyName}.${turn}` })),
+        : part.clips.map((clip) => signed({ ...clip, take: `${clip.take}/${copyName}.${turn}` }, by)),
     ),
   );
 }

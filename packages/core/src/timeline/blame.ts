@@ -20,12 +20,18 @@ export interface Contribution {
 const part = ({ sha256, name }: Media, sourceTime: number, by: string[]) => ({ source: sha256, name, sourceTime, by });
 
 /** The clip's first tick, then whatever is laid over it. A layer is shaped by the steps that follow its own. */
-function partsOf(clip: Clip, placedBy: readonly string[], later: readonly string[]): Contribution[] {
+function partsOf(
+  clip: Clip,
+  placedBy: readonly string[],
+  later: readonly string[],
+  edits: readonly string[],
+): Contribution[] {
   const { media, picture, sound } = clip;
   const steps = [...new Set([...picture, ...sound])];
   const layers = steps.flatMap((applied, index) => {
     const since = [...steps.slice(index).map(({ by }) => by), ...later];
-    if (applied.layer) return partsOf(layerOf(clip, applied.layer), [], since);
+    const paced = placedBy.filter((by) => edits.indexOf(by) > edits.indexOf(applied.by));
+    if (applied.layer) return partsOf(layerOf(clip, applied.layer), paced, since, edits);
     const image = applied.step.type === 'overlay' && (applied.step.args as Partial<BuiltInSteps['overlay']>).image;
     return image ? [part(image, 0, since)] : [];
   });
@@ -33,8 +39,8 @@ function partsOf(clip: Clip, placedBy: readonly string[], later: readonly string
   return [part(media, time, [...placedBy, ...steps.map(({ by }) => by), ...later]), ...layers];
 }
 
-/** What one tick of the finished piece is made of. `root` is the import. */
-export function blame(timeline: Timeline, tick: Ticks, root: string): Contribution[] {
+/** What one tick of the finished piece is made of. `edits` are the ids in force, from the import on. */
+export function blame(timeline: Timeline, tick: Ticks, edits: readonly string[]): Contribution[] {
   const reel = Reel.of(finished(timeline).clips);
   const [clip] = reel.within(reel.spanOf({ start: tick, end: tick + 1 })) as [Clip];
   const isInserted = clip.take.includes(':');
@@ -45,5 +51,8 @@ export function blame(timeline: Timeline, tick: Ticks, root: string): Contributi
     const [played, lasts] = [secondsOf(tick, timeline.rate) - Ratio.toNumber(at), secondsOf(media.length, media.rate)];
     return played >= 0 && (loop || played < lasts) ? [part(media, played % lasts, [by, ...levelled])] : [];
   });
-  return [...partsOf(clip, [...(isInserted ? [] : [root]), ...(clip.placedBy ?? [])], levelled), ...music];
+  return [
+    ...partsOf(clip, [...(isInserted ? [] : edits.slice(0, 1)), ...(clip.placedBy ?? [])], levelled, edits),
+    ...music,
+  ];
 }

@@ -35,7 +35,7 @@ function apply(timeline: Timeline, op: Exclude<Op, { op: 'start' }>, context: Fo
     case 'show':
       return changed(timeline, spansOf(op.ranges), (inside) => inside.map(show));
     case 'arrange':
-      return { ...timeline, clips: arrange(timeline.clips, op.ranges, original) };
+      return { ...timeline, clips: arrange(timeline.clips, op.ranges, original, by) };
     case 'insert': {
       const source = typeof op.from === 'string' ? context.shownAt?.(op.from) : timelineOf(op.from);
       if (!source) throw new TypeError('Folding an inserted edit needs `shownAt`');

@@ -2,7 +2,7 @@ import { CutlogError } from '../errors.js';
 import { Ratio } from '../time/ratio.js';
 import { playing } from './layers.js';
 import type { Kind, Media } from './media.js';
-import type { Timeline } from './timeline.js';
+import type { Clip, Timeline } from './timeline.js';
 
 export const VIDEO_CODECS = ['h264', 'hevc', 'vp9', 'av1', 'prores'] as const;
 export const AUDIO_CODECS = ['aac', 'opus', 'mp3', 'flac', 'pcm'] as const;
@@ -95,7 +95,10 @@ export function finishOf<Settings extends object>(timeline: Timeline, name: stri
 
 export function hasAudio(timeline: Timeline): boolean {
   if (timeline.origin.sound !== null || timeline.finish.some(({ name }) => name === 'mix')) return true;
-  return playing(timeline.clips).some(({ clip }) => clip.media.sound !== null);
+  const blendsWithSound = (host: Clip) => playing([host]).some(({ clip }) => clip.media.sound !== null);
+  return timeline.clips.some(
+    (clip) => !clip.hidden && (clip.media.sound !== null || (clip.sound.length > 0 && blendsWithSound(clip))),
+  );
 }
 
 function defaultFormat({ kind, origin }: Timeline, { videoCodec, audioCodec }: Transcode): Format {

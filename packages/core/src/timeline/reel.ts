@@ -37,23 +37,33 @@ export function slice(clip: Clip, start: Ticks, end: Ticks): Clip {
   return { ...clip, from: start === 0 ? clip.from : at, to, at, length: end - start };
 }
 
+/** `concat` copies far faster than `flat`, but takes only so many arguments. */
+const FEW_RUNS = 1000;
+
 const reels = new WeakMap<readonly Clip[], Reel>();
 
 /** Converts between ticks, which count only what plays, and positions on the reel, which count everything. */
 export class Reel {
   readonly #clips: readonly Clip[];
-  readonly #ticks: number[] = [0];
-  readonly #positions: number[] = [0];
+  readonly #ticks: number[];
+  readonly #positions: number[];
 
   private constructor(clips: readonly Clip[]) {
-    this.#clips = clips;
-    let [tick, position] = [0, 0];
-    for (const { hidden, length } of clips) {
-      tick += hidden ? 0 : length;
-      position += length;
-      this.#ticks.push(tick);
-      this.#positions.push(position);
+    const [ticks, positions] = [new Array<number>(clips.length + 1), new Array<number>(clips.length + 1)];
+    let tick = 0;
+    let position = 0;
+    // A batch builds a reel for each of its edits, so this loop is kept plain.
+    for (let index = 0; index <= clips.length; index++) {
+      ticks[index] = tick;
+      positions[index] = position;
+      const clip = clips[index];
+      if (!clip) break;
+      if (!clip.hidden) tick += clip.length;
+      position += clip.length;
     }
+    this.#clips = clips;
+    this.#ticks = ticks;
+    this.#positions = positions;
   }
 
   static of(clips: readonly Clip[]): Reel {
@@ -90,27 +100,29 @@ export class Reel {
 
   /** The parts of the clips that lie in the span. */
   within({ from, to }: ReelSpan): Clip[] {
-    const parts: Clip[] = [];
-    for (let index = this.#indexAt(from); from < to && this.positionOf(index) < to; index++) {
-      const clip = this.#clips[index];
-      if (!clip) break;
-      const offset = this.positionOf(index);
-      const whole = from <= offset && offset + clip.length <= to;
-      parts.push(whole ? clip : slice(clip, Math.max(from - offset, 0), Math.min(to - offset, clip.length)));
+    if (from >= to) return [];
+    const first = this.#indexAt(from);
+    const parts = this.#clips.slice(
+      first,
+      firstIndex(this.#clips.length, (index) => this.positionOf(index) >= to),
+    );
+    for (const end of parts.length === 0 ? [] : [0, parts.length - 1]) {
+      const [clip, offset] = [this.#clips[first + end] as Clip, this.positionOf(first + end)];
+      parts[end] = slice(clip, Math.max(from - offset, 0), Math.min(to - offset, clip.length));
     }
     return parts;
   }
 
   /** All the clips, with those in each span replaced. The spans are in order and do not overlap. */
   replace(spans: readonly ReelSpan[], change: (inside: Clip[]) => Clip[]): Clip[] {
-    const clips: Clip[] = [];
+    const runs: Clip[][] = [];
     let done = 0;
     for (const span of spans) {
-      for (const clip of this.within({ from: done, to: span.from })) clips.push(clip);
-      for (const clip of change(this.within(span))) clips.push(clip);
+      runs.push(this.within({ from: done, to: span.from }), change(this.within(span)));
       done = span.to;
     }
-    return clips.concat(this.within({ from: done, to: this.whole.to }));
+    runs.push(this.within({ from: done, to: this.whole.to }));
+    return runs.length > FEW_RUNS ? runs.flat() : ([] as Clip[]).concat(...runs);
   }
 
   #indexAt(position: number): number {

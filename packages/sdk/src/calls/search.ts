@@ -19,7 +19,7 @@ export const blame = defineCall({
     const id = refs.edit(params.ref);
     const timeline = store.timelines.at(id);
     const tick = new Ruler(timeline).tick(params.time, 'blame.time');
-    const layers = blameTick(timeline, tick, store.views.edit(id).root).map(({ by, ...layer }) => ({
+    const layers = blameTick(timeline, tick, store.views.chain(id)).map(({ by, ...layer }) => ({
       ...layer,
       records: [...new Set(by)].map((record) => store.log.get<EditRecord>(record)).sort((a, b) => a.seq - b.seq),
     }));

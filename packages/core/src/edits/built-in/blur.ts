@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { invalid } from '../../params/parse.js';
 import { box, range } from '../../params/schemas.js';
+import { roles } from '../../params/walk.js';
 import { defineEdit } from '../define.js';
 import { pictureStep } from '../geometry.js';
 
@@ -9,7 +10,13 @@ export const blur = defineEdit({
   description: 'Blur a box or the whole picture, everywhere or in a range. By default no text in it can be read.',
   params: range.extend({
     ...box.partial().shape,
-    amount: z.number().min(1).max(1000).optional().describe('About how wide the detail that is lost is, in pixels'),
+    amount: z
+      .number()
+      .min(1)
+      .max(1000)
+      .register(roles, { role: 'extent' })
+      .optional()
+      .describe('About how wide the detail that is lost is, in pixels'),
   }),
   kinds: ['video', 'image'],
   example: { x: 40, y: 30, width: 200, height: 60, start: '0:04', end: '0:09' },

@@ -1,0 +1,65 @@
+import type { Step } from '../timeline/ops.js';
+import type { BuiltInSteps } from '../timeline/steps.js';
+import {
+  describeBox,
+  describeGain,
+  describeGrade,
+  describeShape,
+  describeSize,
+  describeStep,
+  describeText,
+} from './wording.js';
+
+type Args<Type extends keyof BuiltInSteps> = BuiltInSteps[Type];
+
+/** How a step differs from the one of its type that it replaces, or from none. Undefined leaves it to the plain words. */
+const SWAP_WORDS: {
+  [Type in keyof BuiltInSteps]?: (old: Args<Type>, now: Args<Type> | undefined) => string | string[] | undefined;
+} = {
+  grade: (old, now = {}) => describeGrade(now, old),
+  volume(old, now = { gainDb: 0 }) {
+    return 'mute' in old || 'mute' in now ? undefined : describeGain(now.gainDb - old.gainDb);
+  },
+  text(old, now) {
+    if ('caption' in old) return now ? 'captioned differently' : 'without captions';
+    if (!now) return `without the title ${describeText(old.text)}`;
+    if (now.text === old.text) return `titled ${describeText(now.text)} in another style or place`;
+    return `retitled ${describeText(now.text)} (was ${describeText(old.text)})`;
+  },
+  crop(old, now) {
+    if (!now) return undefined;
+    if (describeSize(now) !== describeSize(old))
+      return `cropped to ${describeShape(now)} in place of ${describeShape(old)}`;
+    return `cropped at ${now.x},${now.y} (was ${old.x},${old.y})`;
+  },
+  scale: (old, now) => now && `resized to ${describeSize(now)} (was ${describeSize(old)})`,
+  blur(old, now) {
+    if (!now) return undefined;
+    if (describeBox(now) !== describeBox(old)) return `blurred (${describeBox(now)}, was ${describeBox(old)})`;
+    return `blurred ${now.amount > old.amount ? 'more' : 'less'} (amount ${now.amount}, was ${old.amount})`;
+  },
+};
+
+const kindOf = ({ type, args }: Step) => ('caption' in args ? `${type} caption` : type);
+
+function describeChange(old: Step, now: Step | undefined): string[] {
+  const words = Object.hasOwn(SWAP_WORDS, old.type) ? SWAP_WORDS[old.type as keyof BuiltInSteps] : undefined;
+  const own = [words?.(old.args as never, now?.args as never) ?? []].flat();
+  if (own.length > 0) return own;
+  const [was, is] = [describeStep(old), now ? describeStep(now) : []];
+  return [
+    ...is.map((phrase) => (was.includes(phrase) ? `${phrase}, differently` : phrase)),
+    ...was.filter((phrase) => !is.includes(phrase)).map((phrase) => `no longer ${phrase}`),
+  ];
+}
+
+/** Phrases that finish the sentence "it is …", for material that has lost some steps and gained others. */
+export function describeSwap(lost: readonly Step[], gained: readonly Step[]): string[] {
+  const unmatched = [...lost];
+  const phrases = gained.flatMap((step) => {
+    const index = unmatched.findIndex((old) => kindOf(old) === kindOf(step));
+    const [old] = index < 0 ? [] : unmatched.splice(index, 1);
+    return old ? describeChange(old, step) : describeStep(step);
+  });
+  return [...phrases, ...unmatched.flatMap((old) => describeChange(old, undefined))];
+}
