@@ -3,7 +3,6 @@ import { type Chain, graphText } from '../ffmpeg/graph.js';
 import { type Output, runFfmpeg } from '../ffmpeg/run.js';
 import { checkCount } from '../picture/check.js';
 import { EVERY_FRAME } from '../picture/command.js';
-import { PICTURE } from '../picture/graph.js';
 import type { Filter } from '../steps/filter.js';
 import type { Workshop } from '../workshop.js';
 import type { Reel } from './reel.js';

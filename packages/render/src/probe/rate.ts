@@ -57,7 +57,8 @@ export function animationRate(edges: Float64Array, timeBase: Ratio): Ratio {
   const step = edges.reduce((common, edge) => divisor(edge - first, common), 0);
   const exact = Ratio.div(Ratio.of(1, Math.max(1, step)), timeBase);
   const usable = Ratio.compare(exact, Ratio.ONE) >= 0 && Ratio.compare(exact, FINEST_ANIMATION) < 0 ? [exact] : [];
-  const candidates = [constantRate(edges, timeBase, undefined), ...usable, ...WHOLE.map((rate) => Ratio.of(rate))];
+  const whole = WHOLE.filter((rate) => rate <= FASTEST_IRREGULAR).map((rate) => Ratio.of(rate));
+  const candidates = [constantRate(edges, timeBase, undefined), ...usable, ...whole];
   return candidates.find(holds) ?? FINEST_ANIMATION;
 }
 
