@@ -27,10 +27,18 @@ const MEANINGS = {
   ABORTED: 'The signal fired, or Ctrl-C was pressed',
   BUSY: 'Another process has held the log for too long',
   SOURCE_CHANGED: 'A file changed while it was being read',
-  MISSING_PLUGIN: "A user's edit is needed and is not loaded",
+  MISSING_PLUGIN: "A user's edit or action is needed and is not loaded",
   FFMPEG_MISSING: 'ffmpeg or ffprobe was not found; the hint gives the command that installs it',
   STORAGE_FAILED: 'The file system refused: it is full or read-only, or permission was denied',
-  DRIFT: 'A file has changed since Cutlog wrote it, so it was not put back',
+  DRIFT: 'A file has changed since Cutlog wrote it, or a compensation failed, so something was not put back',
+  REGRESSION: 'A check got worse, so the edits did not land; `details` has the figures',
+  ACTION_CONFLICT: 'The address has had other content, and `supersedes` does not name that upload',
+  ACTION_FAILED: "An upload or a user's action failed; its own `retry` says what may help",
+  APPROVAL_SPENT: 'The action has had its one run',
+  BLOCKED: 'A rule of the policy or a hook refused the write',
+  HALTED: 'The project is halted until `resume`',
+  LOOP_DETECTED: 'A run made the same request from the same state, or met the same refusal, too often',
+  BUDGET_EXCEEDED: "The write would pass the run's budget",
   CORRUPT_PROJECT: 'A record or a source does not match its hash, or is missing',
   NEWER_FORMAT: 'The project was written by a later Cutlog',
   INTERNAL: 'A fault in Cutlog or in a plugin',
@@ -98,7 +106,9 @@ function editSection({ type, description, kinds = ['video', 'audio', 'image'], e
 
 function commandRow(call) {
   const syntax = syntaxOf(call);
-  const flags = syntax.fields.filter((field) => !syntax.positional.includes(field)).map(({ flag }) => code(flag));
+  const flags = syntax.fields
+    .filter((field) => !syntax.positional.includes(field))
+    .flatMap(({ flag, single }) => [flag, ...(single ? [single.split(' ')[0]] : [])].map(code));
   return [code(`${syntax.name} ${usageOf(syntax)}`.trim()), flags.join(' '), code(exampleOf(syntax))];
 }
 
@@ -117,7 +127,7 @@ const pages = {
   ),
   'commands.md': page(
     'Commands',
-    'A command is its [call](calls.md) or [edit](edits.md) in kebab case; [the guide](../command-line.md) gives the rules. `cutlog doctor` checks the installation, and `cutlog help COMMAND` explains each flag.',
+    'A command is its [call](calls.md) or [edit](edits.md) in kebab case; [the guide](../command-line.md) gives the rules. `cutlog doctor` checks the installation, `cutlog drill` [rehearses recovery](../actions.md#drill), and `cutlog help COMMAND` explains each flag.',
     grouped(calls, (group) => table(['command', 'flags', 'example'], group.map(commandRow))),
     '## Common flags',
     table(

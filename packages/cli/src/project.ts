@@ -8,9 +8,8 @@ import type { Typed } from './program.js';
 import type { Syntax } from './syntax.js';
 
 /** Any other command needs something that is in the project already, and would leave an empty one behind. */
-function mayComeFirst({ call, follower }: Syntax): boolean {
-  if (call.scope === 'branch') return call.name === 'import' || call.name === 'apply';
-  return Boolean(call.writes) && follower === undefined;
+function mayComeFirst({ call }: Syntax): boolean {
+  return ['import', 'apply', 'setPolicy', 'act', 'saga', 'catalogue'].includes(call.name);
 }
 
 export async function withSession<Result>(
@@ -26,7 +25,8 @@ export async function withSession<Result>(
       details: { project: path },
     });
   }
-  const scratch = !exists && common.dryRun ? await mkdtemp(join(tmpdir(), 'cutlog-')) : undefined;
+  const scratch =
+    !exists && (common.dryRun || !syntax.call.writes) ? await mkdtemp(join(tmpdir(), 'cutlog-')) : undefined;
   const { actor, run, jobs, cacheMaxBytes, retentionDays } = common;
   try {
     const session = await Session.open(scratch ?? path, { actor, run, jobs, cacheMaxBytes, retentionDays, ...plugins });

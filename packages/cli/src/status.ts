@@ -1,4 +1,4 @@
-import { CutlogError, isObject } from '#sdk';
+import { type Call, CutlogError, isObject } from '#sdk';
 
 export const STATUS = { done: 0, failed: 1, usage: 2, waiting: 3 } as const;
 
@@ -19,8 +19,12 @@ export class UsageError extends CutlogError {
   }
 }
 
-export function statusOf(result: unknown): number {
+export function statusOf(result: unknown, call?: Call): number {
   if (!isObject(result) || result.dryRun) return STATUS.done;
   if (result.ok === false) return STATUS.failed;
-  return isObject(result.effect) && result.effect.status === 'pending' ? STATUS.waiting : STATUS.done;
+  // To show or to deny an action succeeds, whatever its status.
+  if (call?.group !== 'Actions') return STATUS.done;
+  const { status } = isObject(result.effect) ? result.effect : result;
+  if (status === 'denied' || status === 'unknown') return STATUS.failed;
+  return status === 'pending' ? STATUS.waiting : STATUS.done;
 }

@@ -10,6 +10,8 @@ export type Form = 'text' | 'switch' | 'choice' | 'file' | 'list' | 'data';
 export interface Field {
   param: string;
   flag: string;
+  /** A flag that gives one item, and may be repeated. */
+  single?: string;
   form: Form;
   schema: Schema;
   description: string;
@@ -28,6 +30,14 @@ export interface Syntax {
 }
 
 export const kebab = (name: string) => name.replace(/([a-z\d])([A-Z])/g, '$1-$2').toLowerCase();
+
+const SINGLES = new Map([
+  ['headers', '--header <name:value>'],
+  ['checks', '--check <name>'],
+]);
+
+/** Whether a word is a file that holds all of the call's params. */
+export const takesDocument = ({ call }: Syntax) => call.name === 'setPolicy';
 
 const STRUCTURED = ['array', 'object', 'record', 'tuple', 'unknown', 'any'];
 
@@ -55,6 +65,7 @@ export function fieldsOf({ params }: Call): Field[] {
   return Object.entries<Schema>(params.shape).map(([param, schema]) => ({
     param,
     flag: `--${kebab(param)}`,
+    single: SINGLES.get(param),
     form: formOf(schema),
     schema,
     description: (z.globalRegistry.get(schema) ?? z.globalRegistry.get(unwrap(schema)))?.description ?? '',
@@ -76,6 +87,7 @@ export function syntaxOf(call: Call): Syntax {
 export const isNeeded = (field: Field, { follower }: Syntax) => field.required && field !== follower;
 
 export function usageOf(syntax: Syntax): string {
+  if (takesDocument(syntax)) return '[file|-]';
   const words = syntax.positional.map((field) => {
     const word = field.form === 'data' ? 'file|-' : kebab(field.param) + (field.form === 'list' ? '...' : '');
     return isNeeded(field, syntax) ? `<${word}>` : `[${word}]`;

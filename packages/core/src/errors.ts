@@ -1,3 +1,5 @@
+import { withoutSecrets } from './policy/secrets.js';
+
 /** Whether the same call can succeed: never, after a while, or once a person has stepped in. */
 export type Retry = 'no' | 'later' | 'escalate';
 
@@ -56,7 +58,8 @@ export class CutlogError extends Error {
   readonly details: Record<string, unknown>;
 
   constructor(code: ErrorCode, message: string, { hint, retry, details = {}, cause }: ErrorOptions) {
-    super(message, cause === undefined ? undefined : { cause });
+    // Messages are logged and passed on, and a caller may put a signed URL in any field.
+    super(withoutSecrets(message), cause === undefined ? undefined : { cause });
     this.code = code;
     this.hint = hint;
     this.retry = retry ?? RETRY[code];

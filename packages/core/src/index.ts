@@ -54,7 +54,7 @@ export {
   spendingOf,
 } from './policy/budget.js';
 export { type Attempt, DEFAULTS, type Decision, decide, type Policy, policy, TIERS } from './policy/policy.js';
-export { scrubbed, withoutSecrets } from './policy/secrets.js';
+export { scrubbed, secretsIn, withoutSecrets } from './policy/secrets.js';
 export { carry } from './replay/carry.js';
 export { didYouMean, listed, matchesGlob, plural, quote } from './text.js';
 export { formatDuration, formatTime, secondsOf } from './time/format.js';

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { z } from 'zod';
-import { isObject, parseParams, type Why, why } from '#core';
+import { isObject, parseParams, scrubbed, type Why, why } from '#core';
 import type { Progress } from '#render';
 import type { UserAction } from './api/actions.js';
 import type { Hooks } from './api/hooks.js';
@@ -80,7 +80,8 @@ const writeOptions = readOptions.extend({
   key: label,
   expectLast: label,
   dryRun: z.boolean().optional(),
-  why: why.optional(),
+  // A prompt may quote a signed URL.
+  why: why.transform((given) => scrubbed(given) as Why).optional(),
   actor: label,
   run: label,
 });

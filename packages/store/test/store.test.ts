@@ -4,7 +4,16 @@ import { expect, onTestFinished, test } from 'vitest';
 import { hashText, Store } from '#store';
 import { tempPath } from '../../../fixtures/index.mjs';
 
-const note = (id) => ({ id, write: id, kind: 'note', type: 'note', branch: null, parent: null, createdAt: 'now' });
+const note = (id) => ({
+  id,
+  write: id,
+  kind: 'note',
+  type: 'note',
+  branch: null,
+  parent: null,
+  effect: {},
+  createdAt: 'now',
+});
 
 async function newStore() {
   const store = await Store.open(tempPath('test.cutlog'));

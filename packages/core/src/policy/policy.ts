@@ -70,6 +70,6 @@ export function decide(
   if (ruled !== 'allow') return { decision: ruled, reason: `rule ${index + 1} of the policy says to ${ruled}` };
   if (attempt.tier === 'irreversible') return { decision: 'ask', reason: 'it cannot be undone' };
   const { isAction, confidence = 1 } = attempt;
-  if (!isAction || confidence >= minConfidence) return { decision: 'allow' };
+  if (!isAction || attempt.tier === 'read-only' || confidence >= minConfidence) return { decision: 'allow' };
   return { decision: 'ask', reason: `its confidence, ${confidence}, is below ${minConfidence}` };
 }

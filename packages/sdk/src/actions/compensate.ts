@@ -16,6 +16,13 @@ export interface Stuck {
   message: string;
 }
 
+function logStuck(context: CallContext, id: string, error: CutlogError): void {
+  const { session, options } = context;
+  const state = actionNamed(session, id);
+  const step = { status: state.status, summary: `could not put back ${state.target}`, error: errorOf(error) };
+  append(context, stepOf({ ...loggedAs(session.store, state), type: 'compensate', params: { id } }, step, options));
+}
+
 async function putBack(context: CallContext, id: string): Promise<Written<ActionRecord>> {
   const { session, options } = context;
   const state = actionNamed(session, id);
@@ -23,6 +30,7 @@ async function putBack(context: CallContext, id: string): Promise<Written<Action
   if (state.status !== 'done') throw wrongStatus(state, 'compensated', 'done');
   const { type, tier, target } = state;
   const action = loggedAs(session.store, state);
+  context.checkReversal?.(action);
   const reversal = await session.actions.named(type).reversal?.(action, context);
   if (!reversal) {
     throw new CutlogError('UNSUPPORTED', `${type} ${id} is ${tier}, and has no compensation`, {
@@ -32,8 +40,10 @@ async function putBack(context: CallContext, id: string): Promise<Written<Action
   await askHook(context, { steps: [{ type: 'compensate', params: { id } }], tier, branch: action.branch, target });
   const step = { status: 'compensated' as const, summary: reversal.summary };
   if (!options.dryRun) {
-    await reversal.run().catch((error) => {
-      throw explain(error, `put back ${quote(target)}`);
+    await reversal.run().catch((cause) => {
+      const error = explain(cause, `put back ${quote(target)}`);
+      logStuck(context, id, error);
+      throw error;
     });
   }
   return append<ActionRecord>(context, stepOf({ ...action, type: 'compensate', params: { id } }, step, options));
@@ -68,10 +78,9 @@ export async function compensateAll(context: CallContext, ids: readonly string[]
     } catch (cause) {
       const error = explain(cause, `put back ${quote(target)}`);
       if (error.code === 'ABORTED') throw error;
-      const now = actionNamed(session, id);
-      const step = { status: now.status, summary: `could not put back ${target}`, error: errorOf(error) };
-      append(context, stepOf({ ...loggedAs(store, now), type: 'compensate', params: { id } }, step, options));
-      outcome.stuck.push({ id, type, target, message: step.error.message });
+      // One that was tried has logged its failure. One that was refused has not.
+      if (actionNamed(session, id).latest === state.latest) logStuck(context, id, error);
+      outcome.stuck.push({ id, type, target, message: error.message });
     }
   }
   return outcome;

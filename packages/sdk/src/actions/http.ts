@@ -14,6 +14,7 @@ export interface Sending {
   method: 'PUT' | 'POST';
   headers: Record<string, string>;
   path: string;
+  bytes: number;
   signal?: AbortSignal;
 }
 
@@ -28,26 +29,47 @@ function failure({ url }: Sending, cause: string, retry: Retry, details: Record<
   return new CutlogError('ACTION_FAILED', `The upload to ${bare(url)} failed: ${cause}`, { hint, retry, details });
 }
 
+const isSuccess = ({ method }: Sending, status = 0) =>
+  (status >= 200 && status < 300) || (status === 303 && method === 'POST');
+
 async function sendOnce(sending: Sending): Promise<IncomingMessage> {
-  const { url, method, headers, path, signal } = sending;
-  const { request } = url.protocol === 'https:' ? await import('node:https') : await import('node:http');
+  const { url, method, headers, path, bytes, signal } = sending;
+  const isSecure = url.protocol === 'https:';
+  const { request } = isSecure ? await import('node:https') : await import('node:http');
+  const outgoing = request(url, {
+    ...{ method, signal, agent: false, timeout: SILENCE_MS },
+    headers: { ...headers, 'content-length': bytes },
+  });
   const body = createReadStream(path);
-  const outgoing = request(url, { method, headers, signal, agent: false, timeout: SILENCE_MS });
-  let [connected, allRead] = [false, false];
+  let [connected, accepted, offered, flushed] = [false, false, 0, 0];
+  // Not a pipe, which stalls once an answer has come.
+  const pump = async () => {
+    for await (const chunk of body) {
+      offered += chunk.length;
+      await new Promise((resolve, reject) => outgoing.write(chunk, (error) => (error ? reject(error) : resolve(0))));
+      flushed = offered;
+    }
+    outgoing.end();
+  };
   return new Promise<IncomingMessage>((resolve, reject) => {
-    outgoing.on('socket', (socket) =>
-      socket.once(url.protocol === 'https:' ? 'secureConnect' : 'connect', () => (connected = true)),
-    );
-    outgoing.on('timeout', () => outgoing.destroy(Object.assign(new Error(), { code: 'ETIMEDOUT' })));
-    outgoing.on('response', resolve);
-    outgoing.on('error', ({ code }: NodeJS.ErrnoException) => {
-      // A server that has not had every byte of the stated length has no file.
-      const details = connected && allRead ? { status: 'unknown' } : {};
+    const lost = (code = 'the connection closed') => {
+      // A server that has not had every byte of the stated length has no file, unless it says so.
+      const details = accepted || (connected && offered >= bytes) ? { status: 'unknown' } : {};
+      const cause = accepted ? 'the server accepted it before all of it was sent' : `no answer came (${code})`;
       if (signal?.aborted) reject(Object.assign(aborted(), { details }));
-      else reject(failure(sending, `no answer came (${code})`, details.status ? 'escalate' : 'later', details));
+      else reject(failure(sending, cause, details.status ? 'escalate' : 'later', details));
+    };
+    outgoing.on('socket', (socket) => socket.once(isSecure ? 'secureConnect' : 'connect', () => (connected = true)));
+    outgoing.on('timeout', () => outgoing.destroy(Object.assign(new Error(), { code: 'ETIMEDOUT' })));
+    outgoing.on('error', ({ code }: NodeJS.ErrnoException) => lost(code));
+    outgoing.on('close', () => (accepted && flushed >= bytes) || lost());
+    const sent = pump().catch((error) => outgoing.destroy(error));
+    outgoing.on('response', (response) => {
+      accepted = isSuccess(sending, response.statusCode);
+      // A server may say yes early, and still needs the rest.
+      if (accepted) sent.then(() => flushed >= bytes && resolve(response));
+      else resolve(response);
     });
-    body.on('end', () => (allRead = true)).on('error', (error) => outgoing.destroy(error));
-    body.pipe(outgoing);
   }).finally(() => {
     body.destroy();
     outgoing.destroy();
@@ -82,8 +104,7 @@ export async function send(first: Sending): Promise<{ httpStatus: number; reques
   for (let [sending, requests] = [first, 1]; ; requests++) {
     const response = await sendOnce(sending);
     const { statusCode: httpStatus = 0, headers } = response;
-    if ((httpStatus >= 200 && httpStatus < 300) || (httpStatus === 303 && sending.method === 'POST'))
-      return { httpStatus, requests };
+    if (isSuccess(sending, httpStatus)) return { httpStatus, requests };
 
     if (httpStatus >= 300 && httpStatus < 400) {
       const url =

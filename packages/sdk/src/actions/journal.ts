@@ -1,12 +1,4 @@
-import {
-  type ActionEffect,
-  type ActionRecord,
-  CutlogError,
-  quote,
-  type Status,
-  type Unsealed,
-  withoutSecrets,
-} from '#core';
+import { type ActionEffect, type ActionRecord, CutlogError, quote, type Status, type Unsealed } from '#core';
 import type { ActionState, Store } from '#store';
 import type { Written } from '../api/results.js';
 import type { Session } from '../session.js';
@@ -37,7 +29,7 @@ export function replayOf({ log }: Store, { latest }: ActionState, current = true
   return { ...log.get<ActionRecord>(latest), replayed: true, current };
 }
 
-export const errorOf = ({ code, message }: CutlogError) => ({ code, message: withoutSecrets(message) });
+export const errorOf = ({ code, message }: CutlogError) => ({ code, message });
 
 /** An action by its own id, or that of any of its records. */
 export function actionNamed({ store, refs }: Session, id: string): ActionState {

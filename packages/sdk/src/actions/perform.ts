@@ -4,6 +4,7 @@ import { type ActionState, explain } from '#store';
 import type { Written } from '../api/results.js';
 import type { CallContext } from '../calls/define.js';
 import { type Passage, pass, refusal, rule } from '../gate/gate.js';
+import { tellHook } from '../gate/hooks.js';
 import { append, newId } from '../write/draft.js';
 import { missedWrites, refuseIfMissed } from '../write/replay.js';
 import { errorOf, type NextStep, replayOf, stepOf } from './journal.js';
@@ -147,6 +148,8 @@ export async function patiently(
   for (;;) {
     const record = await call();
     if (!wait || options.dryRun || record.effect.status !== 'pending') return record;
+    // The hook may be what tells a person that it waits.
+    await tellHook(session.settings.hooks, context.written.splice(0));
     while (session.store.views.action(record.effect.action)?.status === 'pending') {
       throwIfAborted(options.signal);
       session.refuseIfClosed();

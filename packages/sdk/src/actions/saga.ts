@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { type ActionRecord, CutlogError, type JsonObject, type NoteRecord, plural, scrubbed } from '#core';
+import { type ActionRecord, CutlogError, type JsonObject, type NoteRecord, plural, type Status, scrubbed } from '#core';
 import { explain } from '#store';
 import type { SagaOutcome } from '../api/actions.js';
 import { type CallContext, defineCall } from '../calls/define.js';
+import { refusal } from '../gate/gate.js';
 import { haltOf, latestNote } from '../gate/standing.js';
 import { append, digestOf, newId, noteOf } from '../write/draft.js';
 import type { ActionRequest } from './catalogue.js';
@@ -52,9 +53,11 @@ class Saga {
   }
 
   async #step(index: number, wait: boolean | undefined): Promise<ActionRecord> {
-    const done = this.#actionsOf(index).find(({ status }) => status === 'done');
-    if (done) return replayOf(this.context.session.store, done);
+    const { store, refs } = this.context.session;
     const { kind, params } = this.steps[index] as ActionRequest;
+    const done = this.#actionsOf(index).findLast(({ status }) => status === 'done');
+    // If its branch has moved meanwhile, skipping it would deliver two versions as one.
+    if (done && (done.subject === null || done.subject === refs.edit(String(params.ref)))) return replayOf(store, done);
     const context = { ...this.context, saga: `${this.id}:${index}` };
     const record = await patiently(context, wait, async () => kind.call.run(params, context));
     const { status, action } = record.effect;
@@ -80,10 +83,11 @@ class Saga {
 
   async #unwind(error: CutlogError): Promise<never> {
     const made = [...this.steps.keys()].flatMap((index) => this.#actionsOf(index));
-    const ids = made.flatMap(({ id, status }) => (status === 'done' ? [id] : []));
+    const thatAre = (wanted: Status) => made.flatMap(({ id, status }) => (status === wanted ? [id] : []));
     // Neither a halt nor the caller's signal stops the way back.
     const unstoppable = { ...this.context, options: { ...this.context.options, signal: undefined } };
-    const { stuck, ...outcome } = await compensateAll(unstoppable, ids);
+    const { stuck, ...outcome } = await compensateAll(unstoppable, thatAre('done'));
+    outcome.compensated.unshift(...thatAre('compensated').reverse());
     Object.assign(error.details, { saga: this.id, ...outcome });
     if (stuck.length === 0) {
       this.#note(
@@ -125,7 +129,10 @@ export const saga = defineCall({
     const logged = { steps: scrubbed(requests.map(({ kind, params }) => ({ type: kind.call.name, ...params }))) };
     const topic = `saga ${digestOf(logged)}`;
     const halt = haltOf(session.store);
-    if (halt && latestNote(session.store, topic)?.effect.status !== 'compensating') throw halt;
+    if (halt && latestNote(session.store, topic)?.effect.status !== 'compensating') {
+      const whole = { steps: [{ type: 'saga', params: logged }], target: topic, digest: topic };
+      throw refusal(context, { ...whole, tier: 'compensable', isAction: true, branch: null, state: null }, halt);
+    }
     if (options.dryRun) return { ...(await new Saga(context, requests, logged, topic).run(false)), dryRun: true };
     await settleInterrupted(context);
     return session.store.locks.holding(

@@ -1,15 +1,6 @@
 import { extname } from 'node:path';
 import { z } from 'zod';
-import {
-  type ActionRecord,
-  CutlogError,
-  invalid,
-  type JsonObject,
-  outputOf,
-  ref,
-  scrubbed,
-  withoutSecrets,
-} from '#core';
+import { type ActionRecord, CutlogError, invalid, type JsonObject, outputOf, ref, scrubbed } from '#core';
 import type { ActionState, Store } from '#store';
 import { type CallContext, defineCall } from '../calls/define.js';
 import { type Content, formatFor, MEDIA_TYPES, withContent } from '../content.js';
@@ -33,15 +24,13 @@ type Params = Omit<z.output<typeof params>, 'wait'>;
 function urlOf(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url?.protocol === 'http:' || url?.protocol === 'https:') return url;
-  throw invalid('upload.url', 'an http or https URL', withoutSecrets(text).replace(/[?#].*/s, ''));
+  throw invalid('upload.url', 'an http or https URL', text);
 }
 
 function headersOf(given: Params['headers'] = {}): Record<string, string> {
   const entries = Object.entries(given).map(([name, value]) => {
-    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name))
-      throw invalid('upload.headers', 'named as HTTP headers are', 'a name that is not');
-    if (/[^\t\x20-\x7e\x80-\xff]/.test(value))
-      throw invalid(`upload.headers.${name}`, 'one line of Latin-1', 'other text');
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name)) throw invalid('upload.headers', 'named as HTTP headers are', name);
+    if (/[^\t\x20-\x7e\x80-\xff]/.test(value)) throw invalid(`upload.headers.${name}`, 'one line of Latin-1', value);
     return [name.toLowerCase(), value];
   });
   return Object.fromEntries(entries);
@@ -85,12 +74,13 @@ function sending({ session, options }: CallContext, aim: Aim, asked: Params, { p
     survey: async (history) => surveyOf(session.store, history, intent, sha256, asked.supersedes),
     async run({ action }) {
       const own = { 'content-type': MEDIA_TYPES[format] ?? 'application/octet-stream', 'idempotency-key': action };
-      const headers = { ...own, ...headersOf(asked.headers), 'content-length': String(bytes) };
+      const headers = { ...own, ...headersOf(asked.headers) };
       const result = await send({
         url: urlOf(asked.url),
         method: asked.method ?? 'PUT',
         headers,
         path,
+        bytes,
         signal: options.signal,
       });
       return { summary: `sent ${bytes} bytes to ${aim.target}`, result };

@@ -6,14 +6,16 @@ import {
   type JsonObject,
   parseParams,
   scrubbed,
+  secretsIn,
   TIERS,
   withoutSecrets,
 } from '#core';
 import type { UserAction } from '../api/actions.js';
 import { type CallContext, defineCall } from '../calls/define.js';
+import { messageOf } from '../gate/hooks.js';
 import { callback } from '../options.js';
 import { digestOf } from '../write/draft.js';
-import { replayOf } from './journal.js';
+import { loggedAs, replayOf } from './journal.js';
 import type { ActionKind, Logged } from './kind.js';
 import { perform } from './perform.js';
 
@@ -56,15 +58,13 @@ export function defineAction<Params extends z.ZodObject>(action: UserAction<Para
   return action;
 }
 
-const messageOf = (error: unknown) => withoutSecrets(error instanceof Error ? error.message : String(error));
-
 function contextFor({ action, target, result }: Logged['effect'], { session, options }: CallContext) {
   return { id: action, target, result, project: session.project, signal: options.signal };
 }
 
-function storable(result: unknown) {
+function storable(result: unknown, secrets: readonly string[]) {
   try {
-    return result === undefined ? undefined : scrubbed(result);
+    return result === undefined ? undefined : scrubbed(result, secrets);
   } catch {
     // The action is done all the same, and must be logged so.
     return undefined;
@@ -86,25 +86,31 @@ export function kindOf(action: UserAction): ActionKind {
 
   function run(given: Record<string, unknown>, context: CallContext) {
     const [params, target] = [scrubbed(given) as JsonObject, withoutSecrets(rawTarget(given))];
-    const subject = subjectOf(given, context);
+    const [subject, secrets] = [subjectOf(given, context), secretsIn(given)];
     const intent = digestOf([type, rawTarget(given), subject ? { ...params, ref: subject } : params]);
     return perform(context, {
       ...{ type, tier, params, target, subject, branch: null, cost: cost(given), intent },
       deed: `run ${type} on ${target}`,
       async survey(history) {
-        const done = history.findLast((earlier) => earlier.intent === intent && earlier.status === 'done');
-        return done && tier !== 'read-only' ? { repeats: replayOf(context.session.store, done) } : {};
+        const { store } = context.session;
+        const allDone = history.filter(({ status }) => status === 'done');
+        const done = allDone.findLast((earlier) => earlier.intent === intent);
+        if (!done || tier === 'read-only') return {};
+        // Like an export, what can be taken back is done again once the world no longer shows it.
+        const stands = tier === 'irreversible' || (await holds(loggedAs(store, done), context).catch(() => undefined));
+        return stands === false ? {} : { repeats: replayOf(store, done, stands ?? done === allDone.at(-1)) };
       },
       async run(effect) {
         const summary = `ran ${type} on ${target}`;
         try {
-          return { summary, result: storable(await action.run(given, contextFor(effect, context))) };
+          return { summary, result: storable(await action.run(given, contextFor(effect, context)), secrets) };
         } catch (cause) {
+          const said = withoutSecrets(messageOf(cause), secrets);
           const happened = await holds({ params, effect }, context).catch(() => undefined);
-          if (happened) return { summary, warnings: [`It threw, but its check finds it done: ${messageOf(cause)}`] };
+          if (happened) return { summary, warnings: [`It threw, but its check finds it done: ${said}`] };
           const wasCutShort = context.options.signal?.aborted && happened === undefined;
-          if (cause instanceof CutlogError && !wasCutShort) throw cause;
-          throw new CutlogError(wasCutShort ? 'ABORTED' : 'ACTION_FAILED', `${type} failed: ${messageOf(cause)}`, {
+          if (cause instanceof CutlogError && !wasCutShort) throw Object.assign(cause, { message: said });
+          throw new CutlogError(wasCutShort ? 'ABORTED' : 'ACTION_FAILED', `${type} failed: ${said}`, {
             hint: 'The error came from the plugin that defines this action',
             details: wasCutShort ? { status: 'unknown' } : {},
             cause,

@@ -1,8 +1,20 @@
 import { z } from 'zod';
-import { type BranchState, CutlogError, quote, ref } from '#core';
+import { type BranchState, CutlogError, type PointerEffect, quote, ref } from '#core';
 import { compensateAll, escalation } from '../actions/compensate.js';
 import { moveBranch } from '../write/moves.js';
 import { type CallContext, defineCall } from './define.js';
+
+/** An action made from no edit belongs to no branch. It goes with the abandoned edits if it came since, from their authors. */
+function madeAlongside({ session: { store } }: CallContext, { to, abandoned }: PointerEffect, since: number): string[] {
+  const authorOf = (id: string) => JSON.stringify([store.log.get(id).actor, store.log.get(id).run]);
+  const authors = new Set((abandoned.length > 0 ? abandoned : [to]).map(authorOf));
+  return store.views
+    .actions({ status: 'done' })
+    .filter(
+      ({ subject, first }) => subject === null && store.log.get(first).seq > since && authors.has(authorOf(first)),
+    )
+    .map(({ id }) => id);
+}
 
 export const revertTo = defineCall({
   name: 'revertTo',
@@ -13,7 +25,7 @@ export const revertTo = defineCall({
   unstoppable: true,
   params: z.object({
     ref: ref.describe('Where to go'),
-    compensate: z.boolean().optional().describe('Also take back the actions made from the edits that it abandons'),
+    compensate: z.boolean().optional().describe('Also take back the actions made since, newest first'),
   }),
   positional: ['ref'],
   example: { ref: 'main~1' },
@@ -25,7 +37,9 @@ export const revertTo = defineCall({
     // Compensating comes first, so that the record lists as standing only what does stand.
     const foreseen = await revert({ ...context, options: { ...context.options, dryRun: true } });
     if (foreseen.replayed) return foreseen;
-    const { stuck } = await compensateAll(context, foreseen.effect.standing);
+    const { seq } = context.session.refs.record(params.ref, foreseen.effect.from ?? undefined);
+    const made = [...foreseen.effect.standing, ...madeAlongside(context, foreseen.effect, seq)];
+    const { stuck } = await compensateAll(context, made);
     const record = await revert(context);
     if (stuck.length === 0) return record;
     throw escalation(`The branch was reverted by ${record.id}`, stuck, { record: record.id });

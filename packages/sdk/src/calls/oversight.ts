@@ -8,7 +8,9 @@ import {
   plural,
   policy,
   type Status,
+  scrubbed,
   storedParams,
+  withoutSecrets,
 } from '#core';
 import type { ActionState } from '#store';
 import { actionNamed, loggedAs, replayOf, stepOf, wrongStatus } from '../actions/journal.js';
@@ -32,7 +34,7 @@ async function showHook(context: CallContext, type: string, params: JsonObject, 
 async function decideOn(
   context: CallContext,
   type: string,
-  params: { id: string; by?: string },
+  params: { id: string; by?: string; reason?: string },
   status: Status,
   refuse: (state: ActionState) => CutlogError | undefined,
 ): Promise<Written<ActionRecord>> {
@@ -46,10 +48,14 @@ async function decideOn(
     const error = refuse(state);
     if (error) throw error;
     const who = params.by ?? options.actor;
-    const summary = `${who ?? 'a person'} ${type === 'settle' ? `found ${status}` : status} the ${state.type} to ${state.target}`;
+    const summary = `${who ?? 'a person'} ${type === 'settle' ? `found ${status}` : status} the ${state.type} to ${state.target}${params.reason ? `: ${params.reason}` : ''}`;
     return append<ActionRecord>(
       context,
-      stepOf({ ...loggedAs(store, state), type, params }, { status, summary, by: who }, options),
+      stepOf(
+        { ...loggedAs(store, state), type, params: scrubbed(params) as JsonObject },
+        { status, summary: withoutSecrets(summary), by: who },
+        options,
+      ),
     );
   });
 }

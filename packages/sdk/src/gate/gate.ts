@@ -12,7 +12,6 @@ import {
   scrubbed,
   type Tier,
   type Unsealed,
-  withoutSecrets,
 } from '#core';
 import type { CallContext } from '../calls/define.js';
 import { digestOf, noteOf } from '../write/draft.js';
@@ -96,12 +95,11 @@ export function refusal(
     const loops =
       count >= (policyOf(store).maxRepeats ?? DEFAULTS.maxRepeats) && !['HALTED', 'LOOP_DETECTED'].includes(error.code);
     const given = loops
-      ? loopDetected(`The same refusal (${error.message}) has come`, count, { code: error.code })
+      ? loopDetected(`The same refusal (${error.message}) has come`, count, { ...error.details, code: error.code })
       : error;
-    const { code, details } = given;
-    const message = withoutSecrets(given.message);
+    const { code, message, details } = given;
     const [only] = passage.steps.length === 1 ? passage.steps : [];
-    const params = { type: types, branch: passage.branch, target: passage.target, params: only?.params };
+    const params = { type: types, branch: passage.branch, target: passage.target, params: scrubbed(only?.params) };
     const effect = {
       summary: `refused ${types}: ${message}`,
       error: { code, message, details: scrubbed(details) as JsonObject },

@@ -1,7 +1,11 @@
 import { CutlogError, isObject, type LogRecord } from '#core';
 import type { Hooks, Proposal } from '../api/hooks.js';
 
-const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+/** Whether what a `before` hook returned says no. */
+export const isObjection = (answer: unknown) =>
+  answer === false || answer === 'block' || (isObject(answer) && answer.decision === 'block');
 
 /** The refusal of the `before` hook, if it has one. */
 export async function hookRefusal(hooks: Hooks, proposal: Proposal): Promise<CutlogError | undefined> {
@@ -14,8 +18,7 @@ export async function hookRefusal(hooks: Hooks, proposal: Proposal): Promise<Cut
   try {
     // A copy, so that a hook cannot change what is written.
     const answer: unknown = await hooks.before?.(structuredClone(proposal));
-    if (isObject(answer) && answer.decision === 'block') return blocked(answer.reason);
-    return answer === false || answer === 'block' ? blocked(undefined) : undefined;
+    return isObjection(answer) ? blocked(isObject(answer) ? answer.reason : undefined) : undefined;
   } catch (error) {
     return error instanceof CutlogError ? error : blocked(messageOf(error), error);
   }

@@ -31,6 +31,6 @@ export class Mistakes {
     const count = (this.#counts.get(key) ?? 0) + 1;
     this.#counts.set(key, count);
     if (count < (policyOf(store).maxRepeats ?? DEFAULTS.maxRepeats)) return error;
-    return loopDetected(`The same refusal (${error.message}) has come`, count, { code: error.code });
+    return loopDetected(`The same refusal (${error.message}) has come`, count, { ...error.details, code: error.code });
   }
 }

@@ -1,4 +1,4 @@
-import type { CutlogError } from '#core';
+import { CutlogError } from '#core';
 import type { Store } from '#store';
 import { haltOf } from './standing.js';
 
@@ -25,7 +25,11 @@ export class HaltWatch {
       return await work(controller.signal);
     } catch (error) {
       const { reason } = controller.signal;
-      throw (error as CutlogError)?.code === 'ABORTED' && reason?.code === 'HALTED' ? reason : error;
+      if (!(error instanceof CutlogError && error.code === 'ABORTED' && reason instanceof CutlogError)) throw error;
+      throw new CutlogError('HALTED', reason.message, {
+        hint: reason.hint,
+        details: { ...reason.details, ...error.details },
+      });
     } finally {
       signal?.removeEventListener('abort', abort);
       this.#watched.delete(controller);

@@ -1,5 +1,13 @@
 import { customAlphabet } from 'nanoid';
-import { canonical, type JsonObject, type LogRecord, type NoteRecord, type Unsealed, type Without } from '#core';
+import {
+  canonical,
+  type JsonObject,
+  type LogRecord,
+  type NoteRecord,
+  type Unsealed,
+  type Without,
+  withoutSecrets,
+} from '#core';
 import { hashText } from '#store';
 import type { CallContext } from '../calls/define.js';
 import type { CallOptions } from '../options.js';
@@ -16,7 +24,9 @@ export function digestOf(request: unknown): string {
 }
 
 export function sign(draft: Draft, write: string, { actor, run, key, why }: Signature): Unsealed {
-  return { ...draft, createdAt: new Date().toISOString(), write, actor, run, key, why: draft.why ?? why };
+  // The key of an action is never looked up, and may well be its signed URL.
+  const safeKey = draft.kind === 'edit' || draft.kind === 'pointer' ? key : key && withoutSecrets(key);
+  return { ...draft, createdAt: new Date().toISOString(), write, actor, run, key: safeKey, why: draft.why ?? why };
 }
 
 export function noteOf(
