@@ -1,4 +1,6 @@
-import { statSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { createReadStream, statSync } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
 import { openProject } from 'cutlog';
 import { tempPath } from '../fixtures/index.mjs';
 import { baseline } from './baseline.mjs';
@@ -11,11 +13,22 @@ export async function inProject(folder, work) {
   return work(project).finally(() => project.close());
 }
 
+/** Bytes that have been read back for an edit need not be decoded again. */
+const proven = new Set();
+
+async function sha256Of(path) {
+  const hash = createHash('sha256');
+  await pipeline(createReadStream(path), hash);
+  return hash.digest('hex');
+}
+
 /** Times opening a project, `change(project)`, exporting the ref that it gives, and closing. Then reads the file back. */
 export async function timedExport(folder, piece, edit, change) {
   const path = tempPath('cutlog.mp4');
   const seconds = await timed(() => inProject(folder, async (project) => project.export(await change(project), path)));
-  await readBack(path, piece, edit);
+  const identity = `${await sha256Of(path)} ${JSON.stringify(edit)}`;
+  if (!proven.has(identity)) await readBack(path, piece, edit);
+  proven.add(identity);
   return { seconds, path };
 }
 

@@ -22,6 +22,12 @@ export function extraCut({ frames }, afterCut) {
 
 export const withCut = (edit, cut) => ({ ...edit, cuts: [...edit.cuts, cut] });
 
+/** What the cuts leave, as `[start, end)` in frames. */
+export function keptOf({ frames }, { cuts }) {
+  const sorted = cuts.toSorted(([a], [b]) => a - b);
+  return [...sorted, [frames]].map(([start], index) => [sorted[index - 1]?.[1] ?? 0, start]);
+}
+
 /** The params of Cutlog's `cut`. */
 export const cutParams = (cuts) => ({ ranges: cuts.map(([start, end]) => `${start}f..${end}f`), asOf: 'source' });
 

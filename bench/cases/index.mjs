@@ -3,14 +3,18 @@ import { cold } from './cold.mjs';
 import { drop } from './drop.mjs';
 import { firstFrame } from './first-frame.mjs';
 import { fiveForks } from './five-forks.mjs';
+import { gate } from './gate.mjs';
+import { halt } from './halt.mjs';
 import { logScale } from './log-scale.mjs';
 import { manyCuts } from './many-cuts.mjs';
 import { memory } from './memory.mjs';
 import { noGrade } from './no-grade.mjs';
 import { oneMoreCut } from './one-more-cut.mjs';
+import { peers } from './peers.mjs';
 import { photos } from './photos.mjs';
 import { quality } from './quality.mjs';
 import { revert } from './revert.mjs';
+import { title } from './title.mjs';
 
 /**
  * A case is `{ name, about, atEveryLength?, run({ piece, pieceOf, settings }) }`, and `run` gives a list of figures.
@@ -20,12 +24,16 @@ export const CASES = [
   cold,
   manyCuts,
   oneMoreCut,
+  title,
   revert,
   noGrade,
   fiveForks,
   quality,
+  peers,
   photos,
   firstFrame,
+  gate,
+  halt,
   cliStart,
   logScale,
   drop,
