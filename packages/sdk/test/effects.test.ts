@@ -120,6 +120,14 @@ describe('inserts', () => {
     expectColours([rgb(62, 36), rgb(66, 36)], [BLACK, WHITE]);
   });
 
+  test('one still dissolves evenly into another', async () => {
+    const { project, main } = await lossless(red());
+    const card = (colour) => markedStill({ paint: () => colour });
+    await main.insert({ source: await card(BLUE), duration: '2f' });
+    await main.insert({ source: await card(WHITE), duration: '2f', transition: { duration: '1f' } });
+    expectColours([(await pixelsOf(await project.frame('main', '21f'))).rgb(64, 40)], [mixed(BLUE, WHITE, 0.5)]);
+  });
+
   test('video that was only heard stays unseen', async () => {
     const { project, main } = await lossless(red());
     await project.branch('talk').import(await markedSound({ seconds: 0.1 }));

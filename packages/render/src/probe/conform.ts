@@ -98,7 +98,14 @@ function from({ matrix, range }: Colour): Filter['options'] {
 }
 
 /** `premultiply` flattens on black, so on the negative it flattens on white. */
-const ON_WHITE: Filter[] = [{ name: 'negate' }, { name: 'premultiply', options: { inplace: 1 } }, { name: 'negate' }];
+const ON_WHITE: Filter[] = [
+  { name: 'negate' },
+  { name: 'premultiply', options: { inplace: 1 } },
+  { name: 'negate' },
+  // Newer builds would go on calling the frame premultiplied, and darken whatever is laid over it.
+  { name: 'lutrgb', options: { a: 'maxval' } },
+  { name: 'unpremultiply', options: { inplace: 1 } },
+];
 
 function toneMapFilters(colour: Colour): Filter[] {
   if (colour.transfer === 'sdr' && colour.gamut === 'bt709') return [];
