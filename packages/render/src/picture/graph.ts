@@ -8,6 +8,7 @@ import { fps, hold, numbered, setPts, tickBase, timeBase, trim } from './clock.j
 import { type Effect, isEffect, mixingOf } from './effects.js';
 import { type Feed, firstTick, lastTick, type Motion, type Piece } from './pieces.js';
 import { type Scene, sceneOfLayer, type Window } from './plan.js';
+import { sieved } from './sieve.js';
 
 export { numbered };
 
@@ -115,6 +116,8 @@ function sceneStream(scene: Scene, canvas: Size, draft: Draft): Stream {
   const window = { inputs: [`${draft.inputs++}:${source.stream}`], filters: windowFilters(scene) };
   const [only] = pieces;
   if (only && pieces.length === 1) return pieceStream(window, only, source, canvas, draft);
+  const one = sieved(pieces);
+  if (one) return through(pieceStream(through(window, [one.sieve]), one.piece, source, canvas, draft), [setPts('N')]);
   const copy = (position: number) => `source${position}`;
   const split = { name: 'split', options: { outputs: pieces.length } };
   draft.chains.push({ ...through(window, [split]), outputs: [...pieces.keys()].map(copy) });
