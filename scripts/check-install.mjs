@@ -1,10 +1,12 @@
 // `npm run check-install [-- tarball | git]`: installs the package in an empty folder and runs the main job there,
-// from TypeScript and from the command line. The git URL gives the last commit, and the tarball the working tree.
+// from TypeScript, the command line and MCP. The git URL gives the last commit, and the tarball the working tree.
 import assert from 'node:assert/strict';
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { framePixels, framesShown, markedStill, markedVideo, pixelsOf, tempFolder } from '../fixtures/index.mjs';
+import { connect, VERSIONS } from '../packages/mcp/test/client.mjs';
+import { makeShort } from '../packages/mcp/test/short.mjs';
 import { capture, inRoot, npm, ROOT, run } from './commands.mjs';
 
 const SOURCES = {
@@ -66,6 +68,15 @@ async function checkCommandLine(cwd) {
   assert.equal((await pixelsOf(join(cwd, 'photo.webp'))).width, 48);
 }
 
+async function checkMcp(cwd) {
+  for (const version of VERSIONS) {
+    const root = tempFolder();
+    const connection = await connect(join(cwd, 'node_modules/.bin/cutlog'), ['--root', root], { version });
+    await makeShort(connection, root).finally(() => connection.client.close());
+  }
+  run(process.execPath, ['--input-type=module', '-e', "import { createTools } from 'cutlog/tools'"], { cwd });
+}
+
 const chosen = process.argv.slice(2);
 for (const name of chosen.length > 0 ? chosen : Object.keys(SOURCES)) {
   assert.ok(Object.hasOwn(SOURCES, name), `Expected tarball or git, received ${name}`);
@@ -75,5 +86,6 @@ for (const name of chosen.length > 0 ? chosen : Object.keys(SOURCES)) {
   await markedVideo({ path: join(folder, 'talk.mp4'), seconds: 30 });
   await checkSdk(folder);
   await checkCommandLine(folder);
+  await checkMcp(folder);
   console.log(`The main job runs from the ${name} source`);
 }

@@ -1,5 +1,7 @@
+import { createRequire } from 'node:module';
 import { Command, Option } from 'commander';
 
+export const VERSION: string = createRequire(import.meta.url)('../../../package.json').version;
 export const DEFAULT_BRANCH = 'main';
 export const DEFAULT_PROJECT = '.cutlog';
 
@@ -27,7 +29,9 @@ export function commonOptions(): Option[] {
     new Option('--project <dir>', `The project's folder; by default CUTLOG_PROJECT, or ${DEFAULT_PROJECT}`),
     new Option('--branch <name>', `The branch; by default ${DEFAULT_BRANCH}. A glob means each match`),
     new Option('--json', 'Print the result or the error as JSON, and nothing else'),
-    new Option('--plugin <file>', 'Load your own edits from a module; may be repeated').argParser(collect),
+    new Option('--plugin <file>', 'Load your own edits, actions and hooks from a module; may be repeated').argParser(
+      collect,
+    ),
     new Option('--key <key>', 'Make a retry safe: the same write under the same key gives the first record'),
     new Option('--expect-last <id>', "Write only if this is still the branch's last write"),
     new Option('--dry-run', 'Give the effect and write nothing'),
@@ -48,10 +52,11 @@ export function withCommonFlags(): Command {
 }
 
 /** Plugins add commands, so their flags are read before the rest. Whatever is wrong, the full reading reports. */
-export function peekCommon(args: string[]): Common {
-  const command = withCommonFlags();
+export function peekCommon(args: string[]): Common & { command?: string; root?: string } {
+  const parser = withCommonFlags().option('--root <dir>');
+  let command: string | undefined;
   try {
-    command.parseOptions(args);
+    [command] = parser.parseOptions(args).operands;
   } catch {}
-  return command.opts();
+  return { ...parser.opts(), command };
 }

@@ -10,9 +10,13 @@ import { type Report, STATUS, statusOf, UsageError } from './status.js';
 import { jsonText, printable, writeLines } from './terminal.js';
 
 async function run(args: string[]): Promise<Report | undefined> {
-  const plugins = await loadPlugins(peekCommon(args).plugin ?? []);
+  const peeked = peekCommon(args);
+  // The server loads them itself, once standard output is safe from them.
+  const plugins = await loadPlugins(peeked.command === 'mcp' ? [] : (peeked.plugin ?? []));
   const command = parseCommand(args, allCalls(new EditCatalogue(plugins.edits)));
   if (command === 'answered') return undefined;
+  if (command === 'mcp') return (await import('./mcp.js')).runMcp(peeked);
+  if (command === 'drill') return (await import('./drill/drill.js')).drill();
   if (command !== 'doctor') return execute(command, plugins);
   const result = await doctor();
   return { result, status: statusOf(result), lines: doctorLines(printable(result)) };

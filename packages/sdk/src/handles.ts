@@ -32,6 +32,10 @@ function methods(session: Session, calls: readonly Call[], read: typeof readArgu
   );
 }
 
+const sessions = new WeakMap<Project, Session>();
+
+export const sessionOf = (project: Project) => sessions.get(project);
+
 /** The public face of a session. Every method comes from a declaration, and holds no rule of its own. */
 export function projectHandle(session: Session): Project {
   const scoped = (scope: Call['scope']) => Object.values<Call>(CALLS).filter((call) => call.scope === scope);
@@ -42,5 +46,8 @@ export function projectHandle(session: Session): Project {
       ...methods(session, edits, readEditArguments, name),
       ...methods(session, branchCalls, readArguments, name),
     }) as Branch;
-  return { ...methods(session, scoped('project'), readArguments), branch, close: () => session.close() } as Project;
+  const own = methods(session, scoped('project'), readArguments);
+  const project = { ...own, branch, close: () => session.close() } as Project;
+  sessions.set(project, session);
+  return project;
 }

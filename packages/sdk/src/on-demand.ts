@@ -1,5 +1,6 @@
-// What translators need of the renderer without a project. It is loaded on use, so that history never pays for it.
+// What only some translators need. It is loaded on use, so that history never pays for it.
 import type { DoctorReport } from '#render';
+import type { ToolHost } from './tools/host.js';
 
 export async function doctor(): Promise<DoctorReport> {
   return (await import('#render')).doctor();
@@ -7,4 +8,8 @@ export async function doctor(): Promise<DoctorReport> {
 
 export async function decodeText(bytes: Uint8Array, name: string): Promise<string> {
   return (await import('#render')).decodeText(bytes, name);
+}
+
+export async function hostTools(root: string, project: string, options: object): Promise<ToolHost> {
+  return (await import('./tools/host.js')).hostTools(root, project, options);
 }

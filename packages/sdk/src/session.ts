@@ -16,7 +16,7 @@ import { readCallOptions, readSettings, type Settings } from './options.js';
 import { Refs } from './refs.js';
 import { Turns } from './turns.js';
 
-export interface Invocation {
+export interface Invocation extends Pick<CallContext, 'checkReversal'> {
   params?: unknown;
   options?: unknown;
   /** For a call whose scope is a branch. */
@@ -109,7 +109,13 @@ export class Session {
     const branch = call.scope === 'branch' ? parseParams(refName, invocation.branch ?? '', 'branch') : '';
     const { actor, run, hooks } = this.settings;
     const options = { actor, run, ...readCallOptions(invocation.options, call.writes ?? false) };
-    const context: CallContext = { session: this, branch, options, written: [] };
+    const context: CallContext = {
+      session: this,
+      branch,
+      options,
+      written: [],
+      checkReversal: invocation.checkReversal,
+    };
     try {
       const params = parseParams(call.params, invocation.params, call.name);
       const work = () => this.#watched(call, params, context);

@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type { LogRecord } from '#core';
+import type { Logged } from '../actions/kind.js';
 import type { CallOptions } from '../options.js';
 import type { Session } from '../session.js';
 
@@ -12,6 +13,8 @@ export interface CallContext {
   written: LogRecord[];
   /** The saga and step that the call is part of. */
   saga?: string;
+  /** Sees each action before it is taken back, and may refuse by throwing. */
+  checkReversal?(action: Logged): void;
 }
 
 /** A call, declared once. Its method, command and reference page all come from this. */

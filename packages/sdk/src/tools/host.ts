@@ -1,0 +1,35 @@
+import { EditCatalogue } from '#core';
+import { ActionCatalogue } from '../actions/catalogue.js';
+import { readSettings } from '../options.js';
+import { Session } from '../session.js';
+import { newId } from '../write/draft.js';
+import { Root } from './root.js';
+import { Toolbox } from './toolbox.js';
+
+export interface ToolHost extends Pick<Toolbox, 'tools' | 'decide' | 'close'> {}
+
+/**
+ * The tools for a server. The project is opened by the first call, so that a client which only lists them leaves no
+ * folder behind. Its writes always have a run, or no budget would bind them.
+ */
+export function hostTools(root: string, path: string, options: object): ToolHost {
+  const given = readSettings(options);
+  const settings = { ...given, actor: given.actor ?? 'agent', run: given.run ?? `run-${newId()}` };
+  const catalogues = { edits: new EditCatalogue(settings.edits), actions: new ActionCatalogue(settings.actions) };
+  let opening: Promise<Session> | undefined;
+  const toolbox = new Toolbox(new Root(root, path), catalogues, () => {
+    opening ??= Session.open(path, settings).catch((error) => {
+      opening = undefined;
+      throw error;
+    });
+    return opening;
+  });
+  return {
+    tools: toolbox.tools,
+    decide: (...args) => toolbox.decide(...args),
+    async close() {
+      await toolbox.close();
+      await (await opening?.catch(() => undefined))?.close();
+    },
+  };
+}

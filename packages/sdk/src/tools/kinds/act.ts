@@ -1,0 +1,116 @@
+import { z } from 'zod';
+import { type ActionRecord, isObject, plural, ref } from '#core';
+import { exportAction } from '../../actions/export.js';
+import type { Written } from '../../api/results.js';
+import type { Call } from '../../calls/define.js';
+import { CALLS } from '../../calls/index.js';
+import { confineAction, confineSaga } from '../confine.js';
+import {
+  type Answer,
+  type Bench,
+  branch,
+  type Catalogues,
+  defineTool,
+  expectLast,
+  offering,
+  writing,
+} from '../define.js';
+import { menuOf } from '../schema.js';
+import { brief, plainEffect, small } from '../small.js';
+import type { Approval } from '../tool.js';
+import { told } from '../wording.js';
+
+const MENU_BYTES = 900;
+
+const forShell = (word: string) => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+
+export function approveCommand({ session }: Bench, id: string): string {
+  return `cutlog approve ${id} --project ${forShell(session.store.layout.root)}`;
+}
+
+function approvalOf(bench: Bench, { type, parent, params, effect }: ActionRecord): Approval {
+  const { action: id, target, bytes, reason } = effect;
+  const facts = [
+    parent && `It is made from the edit ${parent}${bytes === undefined ? '' : ` (${plural(bytes, 'byte')})`}.`,
+    reason && `It waits because ${reason}.`,
+    `Params: ${JSON.stringify(small(params))}`,
+  ];
+  const question = [`Allow ${type} to ${target}, once?`, ...facts].filter(Boolean).join('\n');
+  return { id, question, command: approveCommand(bench, id) };
+}
+
+function acted(bench: Bench, record: Written<ActionRecord>): Answer {
+  const { type, effect, dryRun } = record;
+  const { action: id, status, target, bytes } = effect;
+  const fields = { id, type, status, effect: small(plainEffect(effect)) };
+  if (dryRun) return { ...told(effect.summary, record), type, effect: fields.effect };
+  if (status === 'pending') {
+    const approval = approvalOf(bench, record);
+    const summary = `Not done yet: ${type} to ${target} needs a person to run \`${approval.command}\`. Then make the same call again`;
+    return { summary, ...fields, approval };
+  }
+  if (status === 'denied') return { summary: `Not done: ${effect.summary}`, ...fields };
+  if (status === 'unknown') return { summary: `${effect.summary}; a person must find out and settle it`, ...fields };
+  const size = status === 'done' && bytes !== undefined ? ` (${plural(bytes, 'byte')})` : '';
+  return { ...told(effect.summary + size, record), ...fields };
+}
+
+async function act(bench: Bench, type: string, params: Record<string, unknown>): Promise<Answer> {
+  if (type === CALLS.compensate.name) return acted(bench, await bench.call(CALLS.compensate, params));
+  if (type !== CALLS.saga.name) {
+    return acted(bench, await bench.call(CALLS.act, { type, params: confineAction(bench, type, params) }));
+  }
+  const { records, ...saga } = await bench.call(CALLS.saga, { ...params, steps: confineSaga(bench, params.steps) });
+  const waiting = saga.status === 'pending' ? records.at(-1) : undefined;
+  const { summary, approval } = waiting ? acted(bench, waiting) : told(`ran ${plural(records.length, 'action')}`, saga);
+  return { summary, ...saga, ...small({ records: records.map((record) => brief(record)) }), approval };
+}
+
+/** All that `act` runs. A person's calls are not among them, and nothing else leads to those. */
+export function actionMenu({ actions }: Catalogues) {
+  const calls: Call[] = [CALLS.compensate, CALLS.saga, ...actions.all.map(({ call }) => call)];
+  return calls.map(({ name, description, params, example }) => {
+    // Here it is the tool that waits, and `ref` has a default.
+    const { wait, ...shape } = params.shape;
+    const usual = actions.find(name)?.call.positional?.includes('ref') && { ref: ref.optional() };
+    return { type: name, description, params: name.includes('.') ? params : z.object({ ...shape, ...usual }), example };
+  });
+}
+
+export const exportTool = () =>
+  defineTool({
+    name: 'export',
+    description: `Render to a file under the root. The extension picks the format: mp4, mov, webm, gif, mp3, wav, jpg, png, webp, srt, vtt and others. Quality and a size limit are set by the transcode edit. Only what has changed is encoded.`,
+    tier: exportAction.tier,
+    input: z.object({
+      path: z.string('the path of a file').min(1),
+      ref: ref.optional().describe('What to render; default the branch'),
+      branch,
+      overwrite: z.boolean().optional().describe('Replace a file that is there; act compensate puts it back'),
+      expectLast: expectLast.optional(),
+      ...writing,
+    }),
+    about: ({ ref, branch }) => [ref ?? branch],
+    run: ({ path, branch, ref = branch, overwrite }, bench) => act(bench, 'export', { ref, path, overwrite }),
+  });
+
+export function actTool(catalogues: Catalogues) {
+  const menu = actionMenu(catalogues).filter(({ type }) => type !== exportAction.call.name);
+  return defineTool({
+    name: 'act',
+    description: `Touch the world outside, or take that back; no revert does. You cannot approve: if the status is pending, give your person approval.command, and repeat the call once they have run it.
+${menuOf(menu, MENU_BYTES)}`,
+    tier: 'irreversible',
+    input: z.object({
+      type: offering(actionMenu(catalogues).map(({ type }) => type)),
+      params: z.looseObject({}).optional(),
+      expectLast: expectLast.optional(),
+      ...writing,
+    }),
+    about: ({ params = {} }) =>
+      (Array.isArray(params.steps) ? params.steps : [params]).map((step) =>
+        isObject(step) && typeof step.ref === 'string' ? step.ref : undefined,
+      ),
+    run: ({ type, params = {} }, bench) => act(bench, type, params),
+  });
+}

@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import { formatDuration, plural, quote, time } from '#core';
+import { CALLS } from '../../calls/index.js';
+import { type Answer, type Bench, defineTool, refOrMain, wait } from '../define.js';
+import { brief, paged, paging, plainEffect, signed, small, withPagedLists } from '../small.js';
+import { factsLine } from '../wording.js';
+
+const WORDS_AROUND = 8;
+
+const input = z.object({
+  what: z.enum(['facts', 'timeline', 'words', 'analysis', 'blame', 'record', 'branches', 'actions']).default('facts'),
+  ref: refOrMain,
+  search: z.string().min(1).optional(),
+  time: time.optional(),
+  ...paging,
+  wait,
+});
+
+type Args = z.output<typeof input>;
+
+const VIEWS: Record<Args['what'], (args: Args, bench: Bench) => Promise<Answer>> = {
+  async facts({ ref }, { call }) {
+    const facts = await call(CALLS.facts, { ref });
+    return { summary: factsLine(facts), ...facts };
+  },
+  async timeline(args, { call }) {
+    const { clips } = await call(CALLS.timeline, { ref: args.ref });
+    return { summary: plural(clips.length, 'clip'), ...paged({ clips }, args) };
+  },
+  async words({ ref, search, ...page }, { call }) {
+    const words = await call(CALLS.words, { ref });
+    if (words.length === 0)
+      return { summary: 'No words: apply a transcript edit with an SRT, VTT or JSON file', words };
+    if (search === undefined) return { summary: plural(words.length, 'word'), ...paged({ words }, page) };
+    const found = (await call(CALLS.words, { ref, search })).map((match) => {
+      const index = words.findIndex(({ start }) => start >= match.start);
+      const offset = Math.max(0, index - WORDS_AROUND);
+      const around = words.slice(offset, index + match.text.split(' ').length + WORDS_AROUND);
+      return { ...match, context: around.map(({ text }) => text).join(' '), offset };
+    });
+    const summary = `${quote(search)} is said ${plural(found.length, 'time')}; a match's offset lists the words from there`;
+    return { summary, ...paged({ words: found }, page) };
+  },
+  async analysis(args, { call }) {
+    const analysis = await call(CALLS.analyze, { ref: args.ref });
+    const { scenes, silences, black, frozen, loudness } = analysis;
+    const silent = formatDuration(silences.reduce((sum, { start, end }) => sum + end - start, 0));
+    const parts = [
+      plural(scenes.length, 'scene'),
+      `${plural(silences.length, 'silence')} (${silent})`,
+      `${black.length} black and ${frozen.length} frozen spans`,
+      typeof loudness?.lufs === 'number' && `${loudness.lufs} LUFS`,
+    ];
+    return { summary: parts.filter(Boolean).join(', '), ...withPagedLists(analysis, args) };
+  },
+  async blame({ ref, time, ...page }, { call }) {
+    const found = (await call(CALLS.blame, { ref, time })).layers;
+    const layers = found.map(({ records, ...layer }) =>
+      small({ ...layer, records: records.map((each) => brief(each)) }, 30),
+    );
+    const summary = found.map(({ name, sourceTime }) => `${name} at ${sourceTime} s`).join(', ');
+    return { summary, ...paged({ layers }, page) };
+  },
+  async record(args, { call }) {
+    const record = await call(CALLS.show, { ref: args.ref });
+    const { parent, createdAt, run, why, params, effect } = record;
+    const measured = record.kind === 'edit' ? record.effect.resolved.measured : undefined;
+    return {
+      summary: `${record.type}: ${effect.summary}`,
+      record: { ...signed(record), ...small({ parent, createdAt, run, why, effect: plainEffect(effect) }) },
+      params: withPagedLists(params, args),
+      measured: measured && withPagedLists(measured, args),
+    };
+  },
+  async branches(args, { call }) {
+    const [branches, labels] = [await call(CALLS.branches), await call(CALLS.labels)];
+    return { summary: `branches: ${branches.length}, labels: ${labels.length}`, ...paged({ branches, labels }, args) };
+  },
+  async actions(args, { call }) {
+    const actions = (await call(CALLS.actions)).reverse();
+    return { summary: `${plural(actions.length, 'action')}, newest first`, ...paged({ actions }, args) };
+  },
+};
+
+export const inspectTool = () =>
+  defineTool({
+    name: 'inspect',
+    description: `Read about a ref (a branch, label or record id). Times are seconds on its timeline. By what:
+facts: length, size, frame rate. timeline: the clips and their source times. words: the transcript's words with times, or with search the places where a phrase is said; needs a transcript edit. analysis: scenes, silences, black and frozen spans, loudness. blame: which source and edits make the moment at time. record: one record's params and what it measured. branches, actions: all of the project's.`,
+    tier: 'read-only',
+    input,
+    about: ({ ref }) => [ref],
+    run: (args, bench) => VIEWS[args.what](args, bench),
+  });

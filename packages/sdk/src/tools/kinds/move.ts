@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { type PointerRecord, plural, ref } from '#core';
+import type { Written } from '../../api/results.js';
+import { CALLS } from '../../calls/index.js';
+import { type Answer, type Bench, branch, defineTool, expectLast, writing } from '../define.js';
+import { brief, MOST_RECORDS, oneLine, small } from '../small.js';
+import { factsLine, landed } from '../wording.js';
+
+const { revertTo: revert, undo, redo, fork, label, drop, amend, pick } = CALLS;
+const MOVES = { revert, undo, redo, fork, label, drop, amend, pick };
+
+const input = z.object({
+  type: z.enum(Object.keys(MOVES) as (keyof typeof MOVES)[]),
+  expectLast,
+  branch,
+  ref: ref.optional(),
+  name: z.string().optional(),
+  from: ref.optional(),
+  params: z.looseObject({}).optional(),
+  compensate: z.boolean().optional(),
+  ...writing,
+});
+
+function paramsFor({ session, root }: Bench, args: z.output<typeof input>): object {
+  const { type, branch, ref, name, from, params, compensate } = args;
+  const given = { ref, name, from, params, compensate };
+  if (type === 'fork') return { ...given, ref: undefined, from: from ?? ref ?? branch };
+  if (type === 'label') return { ...given, ref: ref ?? branch };
+  if (type !== 'amend' || ref === undefined || !params) return given;
+  const record = session.refs.record(ref, session.store.views.branch(branch)?.head);
+  if (record.kind !== 'edit') return given;
+  const confined = root.confine(session.edits.named(record.type).params, params) as Record<string, unknown>;
+  // What is not named keeps the value that the edit has, and not its default.
+  return { ...given, params: Object.fromEntries(Object.keys(params).map((field) => [field, confined[field]])) };
+}
+
+/** What an agent must now forget, and what it must not. */
+function aftermath({ session }: Bench, record: Written<PointerRecord>): Answer {
+  const { log, views } = session.store;
+  const { id, type, effect } = record;
+  const { abandoned, copies = {}, after } = effect;
+  const isGone = (edit: string, index: number) => !(edit in copies) || (type === 'amend' && index === 0);
+  const gone = abandoned.filter(isGone).map((edit) => log.get(edit));
+  const standing = effect.standing.flatMap((action) => {
+    const { type, status, target } = views.action(action) ?? {};
+    return type ? [{ id: action, type, status, target }] : [];
+  });
+  const some = (phrases: string[]) => oneLine(phrases.join(', '), 110);
+  const sentences = [
+    `${type}: ${oneLine(effect.summary, 160)}; now ${factsLine(after)}`,
+    gone.length > 0 && `No longer in force: ${some(gone.map((edit) => edit.type))}`,
+    standing.length > 0 &&
+      `${plural(standing.length, 'action')} not undone: ${some(standing.map((action) => `${action.type} ${action.id}`))}`,
+  ];
+  return {
+    ...landed(session, record, sentences.filter(Boolean).join('. '), record),
+    id,
+    type,
+    head: effect.to,
+    ...small({ noLongerTrue: gone.map((edit) => brief(edit)), standing }, MOST_RECORDS),
+    effect: small(effect),
+  };
+}
+
+export const moveTool = () =>
+  defineTool({
+    name: 'move',
+    description: `Move through history; nothing is ever lost. A ref is a record id, a branch or a label, with ~N for N edits before it. The result says what is noLongerTrue, and which exports and uploads are still standing. By type:
+revert(ref,compensate?) Go back to just after that record; compensate also takes back the actions made since.
+undo() redo() Take back the last step (a whole apply or move), or that undo.
+fork(name,from?) Start a branch, by default from this one; then pass its name as branch or ref.
+label(name,ref?) Name a state.
+drop(ref) Take out one edit and keep the later ones.
+amend(ref,params) Change some of one edit's params and keep the later ones.
+pick(ref) Copy an edit from another branch to this one.`,
+    tier: 'reversible',
+    input,
+    run: async (args, bench) => aftermath(bench, await bench.call(MOVES[args.type], paramsFor(bench, args))),
+  });

@@ -1,0 +1,165 @@
+import { parseParams, type Why } from '#core';
+import { explain } from '#store';
+import { CALLS } from '../calls/index.js';
+import type { Session } from '../session.js';
+import { digestOf } from '../write/draft.js';
+import { attempt } from './attempt.js';
+import { confineReversal } from './confine.js';
+import {
+  type Answer,
+  type Bench,
+  type Catalogues,
+  DEFAULT_BRANCH,
+  DEFAULT_WAIT_SECONDS,
+  type ToolKind,
+} from './define.js';
+import { Jobs } from './jobs.js';
+import { actTool, exportTool } from './kinds/act.js';
+import { applyTool, describeTool, importTool } from './kinds/edit.js';
+import { diffTool, logTool } from './kinds/history.js';
+import { inspectTool } from './kinds/inspect.js';
+import { jobTool } from './kinds/job.js';
+import { lookTool } from './kinds/look.js';
+import { moveTool } from './kinds/move.js';
+import type { Root } from './root.js';
+import { jsonSchemaOf } from './schema.js';
+import { oneLine } from './small.js';
+import type { Tool, ToolContext, ToolResult } from './tool.js';
+import { failure } from './wording.js';
+
+const KINDS: ((catalogues: Catalogues) => ToolKind)[] = [
+  ...[importTool, applyTool, describeTool, inspectTool, lookTool, logTool, diffTool],
+  ...[moveTool, exportTool, actTool, jobTool],
+];
+
+/** The arguments that mean the same to every tool that takes them. */
+interface Args extends Record<string, unknown> {
+  branch?: string;
+  expectLast?: string;
+  key?: string;
+  dryRun?: boolean;
+  why?: string | Why;
+  wait?: number;
+}
+
+function branchOf({ store, refs }: Session, ref: string): string {
+  const name = ref.replace(/~\d*$/, '');
+  return store.views.branch(name) ? name : (attempt(() => refs.record(ref).branch) ?? DEFAULT_BRANCH);
+}
+
+function finished(session: Session | undefined, usual: string, { summary, branch = usual, last, ...rest }: Answer) {
+  const known = last ?? attempt(() => session?.store.views.branch(branch)?.last) ?? null;
+  return JSON.parse(JSON.stringify({ summary: oneLine(summary, 600), branch, last: known, ...rest })) as ToolResult;
+}
+
+/** The tools over one project, and what their host alone may do with them. */
+export class Toolbox {
+  readonly tools: Tool[];
+  readonly #jobs = new Jobs();
+  /** By action: the request that waits for its approval. */
+  readonly #waiting = new Map<string, (context: ToolContext) => Promise<ToolResult>>();
+
+  /** `open` is called on each use, so that a project need not exist until then. */
+  constructor(
+    private readonly root: Root,
+    catalogues: Catalogues,
+    private readonly open: () => Promise<Session>,
+  ) {
+    this.tools = KINDS.map((make) => this.#toolOf(make(catalogues)));
+  }
+
+  /** Records a person's answer to a result's `approval`, and makes the request that was waiting for it again. */
+  async decide(id: string, isApproved: boolean, by: string, context: ToolContext): Promise<ToolResult> {
+    let session: Session | undefined;
+    try {
+      session = await this.open();
+      const again = this.#waiting.get(id);
+      if (!again) throw new TypeError(`No request waits for ${id}`);
+      // Someone may have decided elsewhere in the meantime, and that stands.
+      if (session.store.views.action(id)?.status === 'pending') {
+        await session.invoke(isApproved ? CALLS.approve : CALLS.deny, { params: { id, by }, options: { actor: by } });
+      }
+      return await again(context);
+    } catch (error) {
+      return finished(session, DEFAULT_BRANCH, failure(explain(error, 'record the decision')));
+    }
+  }
+
+  /** Cancels what is running, and waits for it to tidy up. */
+  close(): Promise<void> {
+    return this.#jobs.close();
+  }
+
+  #toolOf(kind: ToolKind): Tool {
+    const { name, description, tier, input } = kind;
+    const inputSchema = jsonSchemaOf(input);
+    // Its other form, the whole of a `Why`, is for programs, and would be spelled out in every tool.
+    if (inputSchema.properties.why) inputSchema.properties.why = { type: 'string', description: 'For the log' };
+    const isIrreversible = tier === 'irreversible';
+    const annotations = {
+      readOnlyHint: tier === 'read-only',
+      destructiveHint: isIrreversible,
+      idempotentHint: true,
+      openWorldHint: isIrreversible,
+    };
+    return {
+      name,
+      description,
+      inputSchema,
+      annotations,
+      execute: (args, context) => this.#execute(kind, args, context),
+    };
+  }
+
+  async #execute(kind: ToolKind, given: unknown, context: ToolContext = {}): Promise<ToolResult> {
+    let [session, branch]: [Session | undefined, string] = [undefined, DEFAULT_BRANCH];
+    try {
+      const opened = await this.open();
+      session = opened;
+      const args: Args = parseParams(kind.input, given, kind.name);
+      const refs = kind.about?.(args).map((ref) => ref ?? DEFAULT_BRANCH) ?? [];
+      branch = refs[0] === undefined ? (args.branch ?? branch) : branchOf(opened, refs[0]);
+      const work = (within: ToolContext) => this.#run(kind, args, this.#bench(opened, branch, args, within), branch);
+      if (!('wait' in kind.input.shape) || kind.name === 'job') return finished(session, branch, await work(context));
+
+      // A request about a branch that has moved since is another request.
+      const { wait = DEFAULT_WAIT_SECONDS, why, key, ...request } = args;
+      const identity = digestOf([kind.name, request, refs.map((ref) => attempt(() => opened.refs.edit(ref)) ?? null)]);
+      const job = this.#jobs.startOrJoin(kind.name, branch, identity, (own) => work({ ...context, ...own }));
+      return finished(session, branch, await job.outcome(wait, context));
+    } catch (error) {
+      return finished(session, branch, failure(explain(error, `finish ${kind.name}`)));
+    }
+  }
+
+  async #run(kind: ToolKind, args: Args, bench: Bench, branch: string): Promise<Answer> {
+    try {
+      const answer = await kind.run(args, bench);
+      if (answer.approval && kind.name !== 'job') {
+        this.#waiting.set(answer.approval.id, (context) => this.#execute(kind, args, context));
+      }
+      return { branch, ...answer };
+    } catch (error) {
+      return { branch, ...failure(explain(error, `finish ${kind.name}`)) };
+    }
+  }
+
+  #bench(session: Session, branch: string, { expectLast, key, dryRun, why }: Args, context: ToolContext): Bench {
+    const { signal, onProgress } = context;
+    const account = { ...(typeof why === 'string' ? { reason: why } : why), ...context.why };
+    const writing = { expectLast, key, dryRun, why: Object.keys(account).length > 0 ? account : undefined };
+    const place = { session, root: this.root };
+    return {
+      ...place,
+      context,
+      jobs: this.#jobs,
+      call: (call, params) =>
+        session.invoke(call, {
+          params,
+          branch,
+          options: { signal, onProgress, ...(call.writes && writing) },
+          checkReversal: (action) => confineReversal(place, action),
+        }),
+    };
+  }
+}

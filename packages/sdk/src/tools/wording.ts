@@ -1,0 +1,65 @@
+import type { CutlogError, Facts, LogRecord } from '#core';
+import { formatDuration } from '#core';
+import type { Replay } from '../api/results.js';
+import type { Session } from '../session.js';
+import type { Answer } from './define.js';
+import { oneLine, small } from './small.js';
+
+/** Hints name the SDK's calls, which an agent knows by other names. */
+const TOOL_FOR: Record<string, string> = {
+  facts: 'inspect',
+  timeline: 'inspect timeline',
+  words: 'inspect words',
+  analyze: 'inspect analysis',
+  locate: 'inspect locate',
+  show: 'inspect record',
+  actions: 'inspect actions',
+  branches: 'inspect branches',
+  revertTo: 'move revert',
+  undo: 'move undo',
+  fork: 'move fork',
+  drop: 'move drop',
+  amend: 'move amend',
+  compensate: 'act compensate',
+};
+
+export function failure(error: CutlogError): Answer {
+  const { code, message, retry, details } = error;
+  const hint = error.hint.replace(/`(?:cutlog )?(\w+)`/g, (whole, name) =>
+    Object.hasOwn(TOOL_FOR, name) ? `\`${TOOL_FOR[name]}\`` : whole,
+  );
+  const shown = { code, message: oneLine(message, 1000), hint, retry, details: small(details) };
+  return { summary: `${code}: ${message}`, error: shown };
+}
+
+export function factsLine({ kind, duration, width, height, fps, hasAudio }: Facts): string {
+  const parts = [
+    kind,
+    duration !== undefined && formatDuration(duration),
+    width !== undefined && `${width}x${height}`,
+    fps !== undefined && `${Number(fps.toFixed(3))} fps`,
+    kind === 'video' && !hasAudio && 'no sound',
+  ];
+  return parts.filter(Boolean).join(', ');
+}
+
+/** Says how a result came, where it is not a fresh write. */
+export function told(summary: string, { dryRun, replayed, current }: Replay): Answer {
+  if (dryRun) return { summary: `Dry run, nothing written: ${summary}`, dryRun };
+  if (!replayed) return { summary };
+  const standing = current === false ? 'Done before and since taken back' : 'Done before';
+  return { summary: `${standing}, so not done again: ${summary}`, replayed, current };
+}
+
+/**
+ * The answer to a write that moves a branch. Its `last` is that write even if others have followed: an agent that
+ * retraces its steps then has the next one replayed too, and one that does something new is shown what it missed.
+ */
+export function landed({ store }: Session, record: LogRecord, summary: string, how: Replay): Answer {
+  const answer = told(summary, how);
+  if (how.dryRun || record.branch === null) return answer;
+  const { branch, write: last } = record;
+  const latest = store.views.branch(branch)?.last;
+  if (latest === last) return { ...answer, branch, last };
+  return { ...answer, summary: `${oneLine(answer.summary)}. ${branch} has moved on since: see log`, branch, last };
+}
