@@ -17,10 +17,10 @@ async function agent() {
   onTestFinished(() => void child.kill('SIGKILL'));
   await once(child, 'message');
   async function run(job) {
-    let outcome;
-    child.on('message', (message) => (outcome = message)).send(job);
+    const messages = [];
+    child.on('message', (message) => messages.push(message)).send(job);
     const [, signal] = await once(child, 'close');
-    return signal ?? outcome;
+    return signal ?? messages.at(-1);
   }
   return { child, run };
 }

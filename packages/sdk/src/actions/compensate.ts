@@ -61,7 +61,7 @@ function compensateOne(context: CallContext, { id, target }: ActionState): Promi
 
 /** Compensates newest first, and goes on past any that fails. `stuck` have failed, and `standing` have no way back. */
 export async function compensateAll(context: CallContext, ids: readonly string[]) {
-  const { session, options } = context;
+  const { session } = context;
   const { store } = session;
   const outcome = { compensated: [] as string[], standing: [] as string[], stuck: [] as Stuck[] };
   const seqOf = ({ latest }: ActionState) => store.log.get(latest).seq;

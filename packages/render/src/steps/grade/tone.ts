@@ -17,7 +17,8 @@ const FINENESS = 64;
 export function tone({ gain, contrast, brightness, gamma, saturation }: Tone): Pass {
   const slope = gain * contrast;
   const lift = (1 - contrast) / 2 + brightness;
-  const colourfulness = slope * saturation;
+  // Colour goes with the last of the light, so that the ends of `brightness` are black and white.
+  const colourfulness = slope * saturation * Math.min(1, 4 * (1 - Math.abs(brightness)));
   const number = (value: number) => `(${value.toFixed(6)})`;
 
   const line = `clip((val-16)/219*${number(slope)}+${number(lift)},0,1)`;
