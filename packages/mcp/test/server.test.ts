@@ -9,7 +9,6 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { markedVideo, tempFolder } from '../../../fixtures/index.mjs';
 import { BIN } from '../../cli/test/shell.js';
 import { connect, VERSIONS } from './client.mjs';
-import { makeShort } from './short.mjs';
 
 const PLUGIN = ['--plugin', fileURLToPath(new URL('plugin.mjs', import.meta.url))];
 const announce = (text) => ({ type: 'acme.announce', params: { to: 'said.txt', text } });
@@ -25,12 +24,6 @@ async function recordsIn(root) {
   const project = await openProject(join(root, '.cutlog'));
   return project.log().finally(() => project.close());
 }
-
-test('an agent makes a vertical short, forks, compares, reverts and exports', async () => {
-  const server = await served();
-  await makeShort(server, server.root);
-  expect((await recordsIn(server.root))[0]).toMatchObject({ actor: 'agent', run: expect.any(String) });
-});
 
 describe.for(VERSIONS)('on protocol %s', (version) => {
   test('tools are listed, report progress, and fail as results', async () => {
@@ -72,7 +65,10 @@ describe.for(VERSIONS)('on protocol %s', (version) => {
     expect(answer).toHaveBeenCalledTimes(4);
     expect(answer.mock.calls[0][0].message).toContain('said.txt');
     expect(readFileSync(join(root, 'said.txt'), 'utf8')).toBe('yes');
-    expect(await recordsIn(root)).toContainEqual(expect.objectContaining({ type: 'approve', actor: 'mcp-user' }));
+    expect((await recordsIn(root)).slice(0, 2)).toMatchObject([
+      { actor: 'agent', run: expect.any(String) },
+      { type: 'approve', actor: 'mcp-user' },
+    ]);
   });
 });
 

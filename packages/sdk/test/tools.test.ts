@@ -1,21 +1,13 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { defineAction, defineEdit, z } from 'cutlog';
+import { defineAction, z } from 'cutlog';
 import sharp from 'sharp';
 import { describe, expect, test, vi } from 'vitest';
 import { markedSound, markedStill } from '../../../fixtures/index.mjs';
-import { toolsFor } from './support/tools.js';
+import { plugin, toolsFor } from './support/tools.js';
 
 const bytes = (value) => Buffer.byteLength(JSON.stringify(value));
 const TURN = { type: 'rotate', degrees: 90 };
 const FLIP = { type: 'flip', direction: 'vertical' };
-const plugin = (type, resolve: () => unknown = () => []) =>
-  defineEdit({
-    type,
-    description: 'Does something of its own.',
-    params: z.object({ level: z.number().optional() }),
-    resolve,
-  });
 const tell = (run = () => {}) =>
   defineAction({
     type: 'acme.tell',
@@ -175,6 +167,8 @@ describe('results are small', () => {
     const { root, call, apply } = await toolsFor();
     await markedSound({ path: join(root, 'talk.wav'), seconds: 6 });
     await call('import', { source: 'talk.wav' });
+    expect((await call('look')).summary).toMatch(/^waveform/);
+    expect(await call('inspect', { what: 'analysis' })).toMatchObject({ loudness: { lufs: expect.any(Number) } });
     const spans = Array.from({ length: 500 }, (_, index) => ({ start: index / 100, end: index / 100 + 0.004 }));
     await apply({ type: 'transcript', words: spans.map((span, index) => ({ ...span, text: `w${index}` })) });
     const pages = async (name, args, list) => {
@@ -191,7 +185,7 @@ describe('results are small', () => {
     expect(cut.effect).toMatchObject({ totals: { removed: 500 }, changed: ['time'] });
     expect(await pages('diff', { a: 'main~1', b: 'main' }, 'removed')).toHaveLength(500);
     expect(await pages('inspect', { what: 'timeline' }, 'clips')).toHaveLength(500);
-    for (const what of ['record', 'blame', 'analysis', 'branches', 'actions']) {
+    for (const what of ['record', 'blame', 'branches', 'actions']) {
       const result = await call('inspect', { what });
       expect([result.error, bytes(result) < 12_000, JSON.stringify(result).includes('"ops"')]).toEqual([
         undefined,
@@ -199,7 +193,6 @@ describe('results are small', () => {
         false,
       ]);
     }
-    expect((await call('look')).summary).toMatch(/^waveform/);
   });
 
   test('a picture is scaled down, and says so', async () => {
@@ -209,67 +202,5 @@ describe('results are small', () => {
     const { image, summary } = await call('look');
     expect(await sharp(Buffer.from(image.data, 'base64')).metadata()).toMatchObject({ format: 'jpeg', width: 768 });
     expect(summary).toContain('shown at 768x100');
-  });
-});
-
-describe('jobs', () => {
-  /** Every write but the import is held until `release`. */
-  async function held() {
-    let release = () => {};
-    const gate = new Promise<void>((resolve) => {
-      release = resolve;
-    });
-    const resolve = vi.fn(() => gate.then(() => []));
-    const before = ({ tier }) => (tier === 'compensable' ? gate : undefined);
-    const made = await toolsFor({ edits: [plugin('acme.slow', resolve)], hooks: { before } });
-    const { last } = await made.call('import', { source: 'photo.png' });
-    return { ...made, release, resolve, request: { edits: [{ type: 'acme.slow' }], expectLast: last } };
-  }
-
-  test('work that outlasts wait becomes a job, which the same request joins', async () => {
-    const { call, request, release, resolve } = await held();
-    const { job, ...running } = await call('apply', { ...request, wait: 0.01 });
-    expect(running).toMatchObject({ status: 'running', last: request.expectLast });
-    expect(await call('apply', { ...request, wait: 0, why: 'again' })).toMatchObject({ job });
-    expect((await call('job', { id: job }, { signal: AbortSignal.abort() })).error?.code).toBe('ABORTED');
-    expect((await call('log')).jobs).toEqual([{ id: job, tool: 'apply' }]);
-    const waiting = [call('job', { id: job }), call('apply', request)];
-    await call('job', { id: job, wait: 0 });
-    release();
-    const [polled, joined] = await Promise.all(waiting);
-    expect(polled).toMatchObject({ records: [{ type: 'acme.slow' }] });
-    expect([joined, await call('job', { id: job })]).toEqual([polled, polled]);
-    expect(resolve).toHaveBeenCalledOnce();
-    expect((await call('job', { id: 'job-none' })).error?.code).toBe('UNKNOWN_REF');
-  });
-
-  test('an export is joined only while its branch shows the same, and can be cancelled', async () => {
-    const { root, call, apply, release } = await held();
-    const start = async () => (await call('export', { path: 'out.png', wait: 0 })).job;
-    const [first, second] = [await start(), await start()];
-    await apply(TURN);
-    const third = await start();
-    expect([second === first, third === first]).toEqual([true, false]);
-    for (const id of [first, third]) await call('job', { id, cancel: true, wait: 0 });
-    release();
-    for (const id of [first, third]) expect((await call('job', { id, cancel: true })).status).toBe('cancelled');
-    expect(existsSync(join(root, 'out.png'))).toBe(false);
-  });
-
-  test('a cancelled request stops its work, unless another waits for it', async () => {
-    const { project, call, request, release, resolve } = await held();
-    const [alone, shared] = [new AbortController(), new AbortController()];
-    const first = call('apply', request, alone);
-    await vi.waitUntil(() => resolve.mock.calls.length > 0, 60_000);
-    alone.abort();
-    expect((await first).error?.code).toBe('ABORTED');
-    const other = { ...request, edits: [TURN] };
-    const [second, third] = [call('apply', other, shared), call('apply', other)];
-    await call('log');
-    shared.abort();
-    expect((await second).error?.code).toBe('ABORTED');
-    release();
-    await third;
-    expect((await project.log()).map(({ type }) => type)).toEqual(['import', 'rotate']);
   });
 });

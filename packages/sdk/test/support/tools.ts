@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { openProject } from 'cutlog';
+import { defineEdit, openProject, z } from 'cutlog';
 import { createTools } from 'cutlog/tools';
 import { onTestFinished } from 'vitest';
 import { markedStill, tempFolder } from '../../../../fixtures/index.mjs';
@@ -19,3 +19,11 @@ export async function toolsFor(options = {}) {
   const apply = async (...edits) => call('apply', { edits, expectLast: (await call('log')).last });
   return { root, project, tools, call, apply };
 }
+
+export const plugin = (type, resolve: () => unknown = () => []) =>
+  defineEdit({
+    type,
+    description: 'Does something of its own.',
+    params: z.object({ level: z.number().optional() }),
+    resolve,
+  });
