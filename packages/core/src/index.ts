@@ -13,6 +13,7 @@ export { type Finishes, type SoundFinish, soundFinishOf, unfinished } from './fi
 export { excerptOf, previewOf } from './finish/views.js';
 export { type CaptionFormat, writeCaptions } from './formats/captions.js';
 export { type Cube, type CubeTable, parseCube, type Rgb } from './formats/cube.js';
+export { jsonFault } from './formats/json-fault.js';
 export { otioMedia, writeOtio } from './formats/otio/write.js';
 export { type BranchState, evolve, movesBranch } from './history/branch.js';
 export { refName, splitRef } from './history/names.js';

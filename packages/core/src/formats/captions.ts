@@ -3,9 +3,13 @@ import { checkLimit } from '../limits.js';
 import { quote } from '../text.js';
 import type { TimedText } from '../words/anchor.js';
 
-const STAMP = String.raw`(?:(\d{1,4}):)?(\d{1,3}):(\d{1,3})(?:[.,:](\d{1,9}))?`;
+const STAMP = String.raw`(?:(\d{1,4}):)?(\d{1,3}):(\d{1,3})(?:(?:[.,]|:(?=\d{3}))(\d{1,9}))?`;
 const TIMING = new RegExp(String.raw`^${STAMP}\s{0,9}[-–—]{1,3}\s?>\s{0,9}${STAMP}(?:\s|$)`);
-const LOOKS_LIKE_TIMING = /^[\d:.,\s-]{3,40}-->|^\d+:\d+[\d:.,]{0,20}\s{0,9}-+>/;
+/** A mistyped timing must not pass for a line of the cue before it. */
+const LOOKS_LIKE_TIMING = /^[\d:.,\s-]{3,40}-->|^\d{1,4}:\d\S{0,20}\s{0,9}-{1,3}>|^(?:[\d:]{5,12}[.,]\d{3}\W{0,9}){2}$/;
+const VTT_BLOCK = /^(?:NOTE(?:\s|$)|(?:STYLE|REGION)$)/;
+/** YouTube's automatic captions time each word, and start each cue with the line before it. */
+const ROLLING = /<[\d:.]{5,14}><c>/;
 /** The markup of SRT and VTT. Anything else between angle brackets is the author's text. */
 const MARKUP =
   /<\/?(?:[biuc]|font|v|lang|ruby|rt)(?:[.\s][^<>\n]{0,200})?>|<[\d:.]{5,14}>|\{\\(?:an?\d{1,2}|[biu][01]|pos\([\d.,\s-]{1,40}\))\}/gi;
@@ -38,6 +42,7 @@ function plainText(lines: readonly string[], isVtt: boolean): string {
     return Object.hasOwn(ENTITIES, name) ? (ENTITIES[name] as string) : entity;
   };
   const bare = lines
+    .flatMap((line) => line.split(/<br ?\/?>/i))
     .map((line) => line.replace(MARKUP, '').replace(/ {2,}/g, ' ').trim())
     .filter(Boolean)
     .join('\n');
@@ -47,18 +52,30 @@ function plainText(lines: readonly string[], isVtt: boolean): string {
 /** A cue's own lines, out of all that lies between its timing and the next. */
 function bodyOf(between: readonly string[], isVtt: boolean, nextNumber: number | undefined): string[] {
   const lines = [...between];
-  const last = lines.at(-1) ?? '';
-  // With no blank line before it, a number is the next cue's only if it is the one expected.
-  const isLabel = lines.at(-2) === '' ? isVtt || /^\d+$/.test(last) : last === String(nextNumber);
-  if (nextNumber !== undefined && isLabel) lines.pop();
-  return isVtt && lines.includes('') ? lines.slice(0, lines.indexOf('')) : lines;
+  const place = lines.findLastIndex(Boolean);
+  const [last = '', isApart] = [lines[place], lines[place - 1] === ''];
+  // With a blank line missing before it, or one too many after it, a number is the next cue's only if it is expected.
+  const isLabel =
+    isApart && place === lines.length - 1
+      ? isVtt || /^\d+$/.test(last)
+      : last === String(nextNumber) && (isApart || place === lines.length - 1);
+  if (nextNumber !== undefined && isLabel) lines.length = place;
+  const aside = isVtt ? lines.findIndex((line, index) => lines[index - 1] === '' && VTT_BLOCK.test(line)) : -1;
+  return aside < 0 ? lines : lines.slice(0, aside);
+}
+
+function unrolled(cues: readonly TimedText[]): TimedText[] {
+  return cues.map((cue, index) => {
+    const [first, ...rest] = cue.text.split('\n');
+    return first === cues[index - 1]?.text.split('\n').at(-1) ? { ...cue, text: rest.join('\n') } : cue;
+  });
 }
 
 /** Reads SRT and VTT as people save them. Cues with no text are left out. */
 export function parseCaptions(text: string, name: string): TimedText[] {
   const lines = text
     .replaceAll('\ufeff', '')
-    .split(/\r*\n|\r/)
+    .split(/\r{0,2}\n|\r/)
     .map((line) => line.trim());
   const isVtt = lines.find(Boolean)?.startsWith('WEBVTT') ?? false;
   const timings = lines.flatMap((line, index) => {
@@ -75,16 +92,17 @@ export function parseCaptions(text: string, name: string): TimedText[] {
     throw unreadableText(name, 'it has no cue, which starts with times such as 00:00:01,000 --> 00:00:02,500', 1);
   checkLimit('items', timings.length, quote(name));
 
-  return timings
-    .map(({ index, start, end }, position) => {
-      if (end < start) throw unreadableText(name, 'the cue ends before it starts', index + 1);
-      const next = timings[position + 1]?.index;
-      const number = /^\d+$/.test(lines[index - 1] ?? '') ? Number(lines[index - 1]) : Number.NaN;
-      const body = bodyOf(lines.slice(index + 1, next), isVtt, next === undefined ? next : number + 1);
-      const cue = { text: plainText(body, isVtt), start, end };
-      checkLimit('text', cue.text.length, `${quote(name)}, line ${index + 1},`);
-      return cue;
-    })
+  const cues = timings.map(({ index, start, end }, position) => {
+    if (end < start) throw unreadableText(name, 'the cue ends before it starts', index + 1);
+    const next = timings[position + 1]?.index;
+    const label = lines[index - 1] || lines[index - 2] || '';
+    const number = /^\d+$/.test(label) ? Number(label) : Number.NaN;
+    const body = bodyOf(lines.slice(index + 1, next), isVtt, next === undefined ? next : number + 1);
+    const cue = { text: plainText(body, isVtt), start, end };
+    checkLimit('text', cue.text.length, `${quote(name)}, line ${index + 1},`);
+    return cue;
+  });
+  return (isVtt && ROLLING.test(text) ? unrolled(cues) : cues)
     .filter((cue) => cue.text !== '')
     .sort((a, b) => a.start - b.start);
 }

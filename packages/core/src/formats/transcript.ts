@@ -4,14 +4,13 @@ import { quote } from '../text.js';
 import { readTime } from '../time/parse.js';
 import type { TimedText } from '../words/anchor.js';
 import { parseCaptions, unreadableText } from './captions.js';
+import { jsonFault } from './json-fault.js';
 
 function parseJson(text: string, name: string): unknown {
   try {
     return JSON.parse(text);
-  } catch (error) {
-    const { message } = error as SyntaxError;
-    const position = Number(/position (\d+)/.exec(message)?.[1] ?? text.length);
-    throw unreadableText(name, `it is not valid JSON (${message})`, text.slice(0, position).split('\n').length);
+  } catch {
+    throw unreadableText(name, `it ${jsonFault(text).said}`);
   }
 }
 
@@ -22,9 +21,13 @@ function secondsIn(value: unknown): number | undefined {
 
 /** The spellings of Whisper, whisper.cpp (offsets in milliseconds) and the Transformers pipeline. */
 function timesOf({ start, end, offsets, timestamp }: Record<string, unknown>) {
-  if (isObject(offsets)) return [offsets.from, offsets.to].map((value) => secondsIn(Number(value) / 1000));
+  const fromMilliseconds = (value: unknown) => (typeof value === 'number' ? secondsIn(value / 1000) : undefined);
+  if (isObject(offsets)) return [offsets.from, offsets.to].map(fromMilliseconds);
   return (Array.isArray(timestamp) ? [timestamp[0], timestamp[1] ?? timestamp[0]] : [start, end]).map(secondsIn);
 }
+
+const isUntimed = ({ start, offsets, timestamp }: Record<string, unknown>) =>
+  (start ?? offsets ?? timestamp ?? null) === null;
 
 function listIn(value: unknown): unknown[] | undefined {
   if (Array.isArray(value)) return value;
@@ -33,13 +36,19 @@ function listIn(value: unknown): unknown[] | undefined {
   return lists.find((list) => Array.isArray(list) && list.length > 0) as unknown[] | undefined;
 }
 
+/** A segment's words, if it lists any. An aligner may leave the first untimed, which then lies at the segment's start. */
+function wordsOf(segment: unknown): unknown[] {
+  if (!isObject(segment) || !Array.isArray(segment.words) || segment.words.length === 0) return [segment];
+  const [first] = segment.words;
+  const { start } = segment;
+  return isObject(first) && isUntimed(first) ? segment.words.with(0, { ...first, start, end: start }) : segment.words;
+}
+
 /** Reads SRT, VTT or Whisper's JSON, as words where the file times them and as whole captions where it does not. */
 export function parseTranscript(text: string, name: string): TimedText[] {
   const body = text.replace(/^\ufeff/, '');
   if (!/^\s*[[{]/.test(body)) return parseCaptions(body, name);
-  const items = listIn(parseJson(body, name))?.flatMap(
-    (item) => (isObject(item) && listIn({ words: item.words })) || [item],
-  );
+  const items = listIn(parseJson(body, name))?.flatMap(wordsOf);
   if (!items) throw unreadableText(name, 'it has no list of "segments" or "words"');
   checkLimit('words', items.length, quote(name));
 
@@ -52,10 +61,9 @@ export function parseTranscript(text: string, name: string): TimedText[] {
     const [start, end] = timesOf(item);
     const last = texts.at(-1);
     // An aligner leaves numbers and symbols untimed; they lie just after the word before.
-    if (last && !('start' in item) && start === undefined)
-      texts.push({ text: said.trim(), start: last.end, end: last.end });
+    if (last && isUntimed(item)) texts.push({ text: said.trim(), start: last.end, end: last.end });
     else if (start !== undefined && end !== undefined && start <= end) texts.push({ text: said.trim(), start, end });
     else throw unreadableText(name, `item ${index + 1} needs a start and a later end, in seconds: ${quote(item)}`);
   }
-  return texts.filter((timed) => timed.text !== '');
+  return texts.filter((timed) => timed.text !== '').sort((a, b) => a.start - b.start);
 }
