@@ -4,6 +4,7 @@ import { canonical, isJson } from '../json.js';
 import { checkLimit } from '../limits.js';
 import { invalid, parseParams } from '../params/parse.js';
 import { secondsOf } from '../time/format.js';
+import { arrangedCount } from '../timeline/arrange.js';
 import type { Size } from '../timeline/media.js';
 import type { Op, Range } from '../timeline/ops.js';
 import { hasAudio, outputOf } from '../timeline/output.js';
@@ -108,6 +109,7 @@ export function checkOp(op: Op, timeline: Timeline | null, name: string): void {
     }
   }
   if (op.op === 'step') checkStep(op, timeline, name);
+  if (op.op === 'arrange') checkLimit('clips', arrangedCount(timeline.clips, op.ranges), 'The piece');
 }
 
 /** Refuses a timeline that could not be rendered. */

@@ -1,8 +1,18 @@
 import type { Range } from './ops.js';
-import { Reel } from './reel.js';
+import { firstIndex, Reel } from './reel.js';
 import { type Clip, signed } from './timeline.js';
 
 export const hide = (clip: Clip): Clip => (clip.hidden ? clip : { ...clip, hidden: true });
+
+/** How many clips the ranges would play, found without making them. */
+export function arrangedCount(clips: readonly Clip[], ranges: readonly Range[]): number {
+  const reel = Reel.of(clips);
+  const spans = ranges.map((range) => reel.spanOf(range));
+  const starts = clips.map((_, index) => reel.positionOf(index));
+  const edges = Float64Array.from(new Set([...starts, ...spans.flatMap(({ from, to }) => [from, to])])).sort();
+  const before = (position: number) => firstIndex(edges.length, (index) => (edges[index] ?? 0) >= position);
+  return spans.reduce((count, { from, to }) => count + before(to) - before(from), 0);
+}
 
 /**
  * Plays the ranges in the order given. What is left out stays, hidden, behind the material that it followed.
