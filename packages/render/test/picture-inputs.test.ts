@@ -11,6 +11,7 @@ import {
   pixelsOf,
   probe,
   tempPath,
+  worstSyncMs,
 } from '../../../fixtures/index.mjs';
 import { cut, edit, studio } from './studio.js';
 
@@ -35,6 +36,7 @@ describe.concurrent('timing', () => {
     ['a late start in MPEG-TS', { name: 'late.ts', args: ['-output_ts_offset', 100] }],
     ['no stated duration', { name: 'live.webm', args: ['-live', 1] }],
     ['no presentation times', { name: 'old.avi' }],
+    ['no timestamps in H.264', { name: 'bare.h264' }],
     ['interlacing', { name: 'fields.mkv', args: ['-flags', '+ildct+ilme'], filter: 'setfield=tff' }],
   ])('seeks exactly with %s', async (_, options) => {
     const { timeline } = await open(await clip(options));
@@ -42,6 +44,27 @@ describe.concurrent('timing', () => {
       [0, 2],
       [61, 90],
     ]);
+  });
+
+  test('times below zero in Matroska are frames like any other, in sync', async () => {
+    const args = ['-output_ts_offset', -0.5, '-avoid_negative_ts', 'disabled'];
+    const source = await clip({ name: 'early.mkv', sound: true, frames: 45, args: ['-c:a', 'flac', ...args] });
+    const rendered = await render(edit((await open(source)).timeline, cut([10, 32])));
+    expect(await framesShown(rendered)).toEqual([
+      [0, 10],
+      [32, 45],
+    ]);
+    expect(await worstSyncMs(rendered, await clip({ sound: true, frames: 45 }))).toBeLessThan(15);
+  });
+
+  test('recordings joined end to end play one after the other, in sync', async () => {
+    const part = readFileSync(await clip({ name: 'part.ts', sound: true, frames: 30 }));
+    const rendered = await render((await open(written('twice.ts', Buffer.concat([part, part])))).timeline);
+    const once = Array.from({ length: 30 }, (_, n) => n);
+    const shown = await frameNumbers(rendered);
+    expect(shown.filter((number, n) => number !== shown[n - 1])).toEqual([...once, ...once]);
+    expect(shown.length).toBeLessThan(64);
+    expect(await worstSyncMs(rendered, await clip({ sound: true, frames: 30 }))).toBeLessThan(40);
   });
 
   test('interlaced frames lose their combing', async () => {

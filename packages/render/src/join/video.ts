@@ -35,7 +35,7 @@ export async function renderVideo(
   const plan = await keyed(planPicture(shots, await stocksOf(shots, encoding, workshop), encoding), encoding, workshop);
   const captions = softCaptionsOf(shown);
   const score = audio && (await scoreOf(timeline, output, workshop, soundOptions));
-  const tagsOf = keepMetadata && !timeline.origin.conform.standIn ? timeline.origin.sha256 : null;
+  const tagsOf = keepMetadata && timeline.origin.format !== 'webp' ? timeline.origin.sha256 : null;
   const inputs = {
     version: VERSION,
     build: await fingerprintOf(workshop),

@@ -6,7 +6,7 @@ import { toneMapTable } from './tone-map.js';
 
 /** What `Media.conform` holds for a video. It is stored in the log, so a field keeps its meaning for good. */
 export type Conform = {
-  /** Whether ffmpeg reads a stand-in, because not every build can decode the file itself. */
+  /** Whether ffmpeg reads a stand-in, because the file itself has no sound clock or not every build decodes it. */
   standIn: boolean;
   /** The track's index among all of the file's streams. */
   stream: number;

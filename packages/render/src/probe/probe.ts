@@ -1,14 +1,16 @@
+import { CutlogError } from '#core';
 import type { Probed, ProbeRequest } from '../renderer.js';
 import { chooseSound, probeSound } from '../sound/probe.js';
 import { probeStill } from '../stills/probe.js';
 import type { Workshop } from '../workshop.js';
 import { readPackets } from './packets.js';
+import { canReclock } from './reclock.js';
 import { readSignature } from './signature.js';
 import { playablePath } from './stand-in.js';
-import { type Contents, readContents } from './streams.js';
-import { leftOut, pictureTrack } from './tracks.js';
+import { type Contents, readContents, type Stream } from './streams.js';
+import { formatOf, leftOut, pictureTrack } from './tracks.js';
 import { unreadable } from './unreadable.js';
-import { probeVideo } from './video.js';
+import { checkLimits, type Opened, probeVideo } from './video.js';
 
 const ONE_FILE = 'Give one whole video, sound or image file';
 
@@ -18,6 +20,25 @@ async function isOnePicture(path: string, { format }: Contents, { signal }: Work
   return /_pipe$|^ico$/.test(format.format_name);
 }
 
+/** A track with its packets, in the file itself or, if its clock is broken, in a stand-in. */
+async function onOneClock(file: Omit<Opened, 'packets'>, { sha256, name }: ProbeRequest, workshop: Workshop) {
+  const { signal } = workshop;
+  const { width = 0, height = 0, index } = file.track;
+  checkLimits(name, { width, height }, 0);
+  const packets = await readPackets(file.path, index, signal);
+  if (packets.ordered) return { ...file, packets };
+
+  const hint = 'Encode it again with `ffmpeg -i FILE fixed.mp4`, and import that';
+  const broken = unreadable(name, 'has timestamps that are missing or run backwards', hint);
+  if (!canReclock(file.contents)) throw broken;
+  const path = await playablePath({ sha256, standIn: true }, workshop).catch((error: unknown) => {
+    throw error instanceof CutlogError && error.code === 'RENDER_FAILED' && error.retry === 'no' ? broken : error;
+  });
+  const [contents, mended] = await Promise.all([readContents(path, { name, signal }), readPackets(path, 0, signal)]);
+  if (!mended.ordered) throw broken;
+  return { path, standIn: true, contents, track: contents.streams[0] as Stream, packets: mended };
+}
+
 async function probeTracks(request: ProbeRequest, standIn: boolean, workshop: Workshop): Promise<Probed> {
   const { sha256, name } = request;
   const path = await playablePath({ sha256, standIn }, workshop);
@@ -25,10 +46,11 @@ async function probeTracks(request: ProbeRequest, standIn: boolean, workshop: Wo
   const track = pictureTrack(contents);
   if (track && (await isOnePicture(path, contents, workshop))) return probeStill(request, workshop);
   const { media, warnings } = track
-    ? await probeVideo({ path, standIn, contents, track }, request, workshop)
+    ? await probeVideo(await onOneClock({ path, standIn, contents, track }, request, workshop), request, workshop)
     : await probeSound(contents, request, workshop);
   const sound = media.sound ?? (await chooseSound(contents, request, workshop));
-  return { media: { ...media, sound }, warnings: [...warnings, ...leftOut(contents, sound?.track)] };
+  const format = standIn ? 'webp' : formatOf(contents, track);
+  return { media: { ...media, format, sound }, warnings: [...warnings, ...leftOut(contents, sound?.track)] };
 }
 
 /** Finds out what a stored file is by its content, whatever its name says. */

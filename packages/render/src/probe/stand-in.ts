@@ -3,6 +3,8 @@ import { CutlogError, type Ratio, throwIfAborted } from '#core';
 import { runFfmpeg } from '../ffmpeg/run.js';
 import type { Workshop } from '../workshop.js';
 import { animationRate } from './rate.js';
+import { reclock } from './reclock.js';
+import { readSignature } from './signature.js';
 import { tickOf } from './timing.js';
 
 const VERSION = 2;
@@ -45,13 +47,17 @@ async function writeFrames(source: string, path: string, signal: AbortSignal | u
   return rate;
 }
 
-/** The file that ffmpeg reads. Most builds cannot decode animated WebP, so a lossless MOV stands in for that. */
-export async function playablePath(source: { sha256: string; standIn: boolean }, workshop: Workshop): Promise<string> {
+/**
+ * The file that ffmpeg reads. Most builds cannot decode animated WebP, so a lossless MOV stands in for that,
+ * and a copy with a sound clock stands in for a file without one.
+ */
+export async function playablePath(source: { sha256: string; standIn?: boolean }, workshop: Workshop): Promise<string> {
   const { sha256, standIn } = source;
   const { cache, sourcePath, signal } = workshop;
   if (!standIn) return sourcePath(sha256);
   const recipe = { shelf: 'stand-ins', extension: 'mov', inputs: { version: VERSION, sha256 } };
   const entry = await cache.obtain(recipe, async (path) => {
+    if ((await readSignature(sourcePath(sha256))) !== 'animated-webp') return reclock(sourcePath(sha256), path, signal);
     const frames = cache.scratch('png');
     const rate = await writeFrames(sourcePath(sha256), frames, signal);
     const input = { path: frames, options: ['-f', 'png_pipe', '-framerate', rate.join('/')] };

@@ -5,7 +5,7 @@ import type { Workshop } from '../workshop.js';
 import { colourOf } from './colour.js';
 import { type Conform, evenSize, sourceOf } from './conform.js';
 import { packetIndex } from './packet-index.js';
-import { type Packets, readPackets } from './packets.js';
+import type { Packets } from './packets.js';
 import {
   type Contents,
   type Frame,
@@ -26,6 +26,7 @@ export interface Opened {
   standIn: boolean;
   contents: Contents;
   track: Stream;
+  packets: Packets;
 }
 
 /** Pixels this close to square are a rounding in an earlier resize, and are not worth scaling for. */
@@ -88,7 +89,7 @@ function conformOf(
   };
 }
 
-function checkLimits(name: string, { width, height }: Size, seconds: number): void {
+export function checkLimits(name: string, { width, height }: Size, seconds: number): void {
   checkLimit('videoSide', Math.max(width, height), name);
   checkLimit('videoPixels', width * height, name);
   checkLimit('duration', seconds, name);
@@ -96,10 +97,6 @@ function checkLimits(name: string, { width, height }: Size, seconds: number): vo
 
 async function firstFrameOf({ path, track }: Opened, packets: Packets, { name, signal }: ProbeRequest) {
   if (packets.times.length === 0) throw unreadable(name, 'holds no whole frame', 'Copy or record the file again');
-  if (!packets.ordered) {
-    const hint = 'Give it one clock with `ffmpeg -i FILE -c copy fixed.mp4`, and import that';
-    throw unreadable(name, 'has timestamps that are missing or run backwards', hint);
-  }
   const frame = await readFirstFrame(path, track.index, packets.lead, signal);
   if (frame) return frame;
   const codec = track.codec_name ?? track.codec_tag_string;
@@ -109,11 +106,9 @@ async function firstFrameOf({ path, track }: Opened, packets: Packets, { name, s
 
 /** Finds out how to show a track at one size and rate, and indexes it. The sound is left for the caller. */
 export async function probeVideo(opened: Opened, request: ProbeRequest, workshop: Workshop) {
-  const { path, contents, track } = opened;
+  const { contents, track, packets: read } = opened;
   const { sha256, name } = request;
-  checkLimits(name, { width: track.width ?? 0, height: track.height ?? 0 }, 0);
   const timeBase = ratioIn(track.time_base) ?? Ratio.ONE;
-  const read = await readPackets(path, track.index, workshop.signal);
   const cutOff = isCutOff(read, opened, timeBase);
   const packets = cutOff ? whole(read) : read;
   const conform = conformOf(opened, packets, await firstFrameOf(opened, packets, request), timeBase);
@@ -127,7 +122,7 @@ export async function probeVideo(opened: Opened, request: ProbeRequest, workshop
   const { displayed } = conform;
   checkLimits(name, displayed, seconds);
   const size = evenSize(displayed);
-  const format = opened.standIn ? 'webp' : formatOf(contents, track);
+  const format = formatOf(contents, track);
   const hasAlpha = conform.transparent;
   const media: Media = { sha256, name, kind: 'video', format, rate, length, size, hasAlpha, sound: null, conform };
   await packetIndex(sourceOf(media), workshop, read);

@@ -3,6 +3,7 @@ import { fingerprintOf } from '../ffmpeg/build.js';
 import { graphText } from '../ffmpeg/graph.js';
 import { runFfmpeg } from '../ffmpeg/run.js';
 import { lineSplitter } from '../ffmpeg/supervise.js';
+import { playablePath } from '../probe/stand-in.js';
 import type { Filter } from '../steps/filter.js';
 import type { Workshop } from '../workshop.js';
 import { fadeEdges } from './fade.js';
@@ -56,7 +57,7 @@ async function decodeTo(path: string, source: SoundSource, filters: Filter[], ra
     outputs: ['raw', 'times'],
   };
   const job = {
-    inputs: [{ path: workshop.sourcePath(source.sha256), options: ['-copyts'] }],
+    inputs: [{ path: await playablePath(source, workshop), options: ['-copyts'] }],
     graph: await graphText([chain], workshop),
     outputs: [
       { path, options: ['-map', '[raw]', ...rawOutput(raw)] },
@@ -76,7 +77,8 @@ export async function decode(
   const [track, build] = await Promise.all([trackOf(source, workshop), fingerprintOf(workshop)]);
   const raw = { sampleRate, channels, layout, storage: storageFor(track.depth) };
   const filters = [...(track.layout === null ? dealOut(track, raw) : []), ...conformTo(raw)];
-  const inputs = { version: VERSION, build, source: source.sha256, track: source.track, filters };
+  const { sha256, standIn } = source;
+  const inputs = { version: VERSION, build, source: sha256, track: source.track, standIn, filters };
   const { path, note } = await workshop.cache.obtain({ shelf: 'decoded', extension: 'pcm', inputs }, (draft) =>
     decodeTo(draft, source, filters, raw, workshop),
   );

@@ -23,6 +23,8 @@ export interface SoundSource {
   track: number;
   /** The first frame shown, in seconds on the file's clock. Null for audio, which begins with its first sample. */
   start: Ratio | null;
+  /** Whether that clock is the stand-in's. */
+  standIn?: true;
 }
 
 export interface SoundStream extends Stream {
@@ -60,6 +62,7 @@ export function soundSourceOf({ sha256, sound, kind, conform }: Media): SoundSou
     sha256,
     track: sound.track,
     start: kind === 'video' ? (((conform.soundStart ?? conform.start) as Ratio) ?? Ratio.ZERO) : null,
+    ...(conform.standIn === true && { standIn: true }),
   };
 }
 
