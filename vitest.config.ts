@@ -10,6 +10,7 @@ export default defineConfig({
       '#store': source('store/src/index.ts'),
       '#render': source('render/src/index.ts'),
       '#sdk': source('sdk/src/index.ts'),
+      '#review': source('review/src/index.ts'),
       '#mcp': source('mcp/src/index.ts'),
       'cutlog/tools': source('sdk/src/tools/public.ts'),
       cutlog: source('sdk/src/public.ts'),

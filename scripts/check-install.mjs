@@ -1,8 +1,10 @@
 // `npm run check-install [-- tarball | git]`: installs the package in an empty folder and runs the main job there,
 // from TypeScript, the command line and MCP. The git URL gives the last commit, and the tarball the working tree.
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
 import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { pathToFileURL } from 'node:url';
 import { framePixels, framesShown, markedStill, markedVideo, pixelsOf, tempFolder } from '../fixtures/index.mjs';
 import { connect, VERSIONS } from '../packages/mcp/test/client.mjs';
@@ -77,6 +79,18 @@ async function checkMcp(cwd) {
   run(process.execPath, ['--input-type=module', '-e', "import { createTools } from 'cutlog/tools'"], { cwd });
 }
 
+async function checkReview(cwd) {
+  const server = spawn(join(cwd, 'node_modules/.bin/cutlog'), ['review', '--json'], { cwd, stdio: [0, 'pipe', 2] });
+  try {
+    const { value: line } = await createInterface(server.stdout)[Symbol.asyncIterator]().next();
+    const { url } = JSON.parse(line);
+    const [, script] = /src="(.*?\.js)"/.exec(await (await fetch(url)).text());
+    assert.match(await (await fetch(new URL(script, url))).text(), /Compare/);
+  } finally {
+    server.kill();
+  }
+}
+
 const chosen = process.argv.slice(2);
 for (const name of chosen.length > 0 ? chosen : Object.keys(SOURCES)) {
   assert.ok(Object.hasOwn(SOURCES, name), `Expected tarball or git, received ${name}`);
@@ -87,5 +101,6 @@ for (const name of chosen.length > 0 ? chosen : Object.keys(SOURCES)) {
   await checkSdk(folder);
   await checkCommandLine(folder);
   await checkMcp(folder);
+  await checkReview(folder);
   console.log(`The main job runs from the ${name} source`);
 }

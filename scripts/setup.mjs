@@ -1,5 +1,6 @@
 // Readies a checkout on a machine that has only Node. It says what it installs, and is silent when all is there.
 import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { findChromium } from './chromium.mjs';
 import { capture, inRoot, npm, run, works } from './commands.mjs';
 
 const say = (text) => console.error(`setup: ${text}`);
@@ -23,14 +24,14 @@ const TOOLS = { ffmpeg: 'CUTLOG_FFMPEG', ffprobe: 'CUTLOG_FFPROBE' };
 const hasTool = (tool) => works(process.env[TOOLS[tool]] || tool, ['-version']);
 const isRoot = process.getuid?.() === 0;
 
-function withApt() {
+function withApt(name) {
   const apt = (...args) => {
     const command = ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', '-o', 'DPkg::Lock::Timeout=120', ...args];
     run(isRoot ? command.shift() : 'sudo', command);
   };
   // One unreachable source fails an update, while the others still serve.
   attempt(() => apt('update', '-qq'));
-  apt('install', '-y', '-qq', '--no-install-recommends', 'ffmpeg');
+  apt('install', '-y', '-qq', '--no-install-recommends', name);
 }
 
 /** Installs inside the checkout, and links the programs to where npm's scripts and `npx` look first. */
@@ -46,8 +47,9 @@ function withMicromamba() {
 }
 
 const maySudo = () => works('sudo', process.stdin.isTTY ? ['--version'] : ['-n', 'true']);
+const hasApt = () => works('apt-get', ['--version']) && (isRoot || maySudo());
 const INSTALLERS = [
-  { name: 'apt', usable: () => works('apt-get', ['--version']) && (isRoot || maySudo()), install: withApt },
+  { name: 'apt', usable: hasApt, install: () => withApt('ffmpeg') },
   { name: 'Homebrew', usable: () => works('brew', ['--version']), install: () => run('brew', ['install', 'ffmpeg']) },
   { name: 'micromamba', usable: () => works('micromamba', ['--version']), install: withMicromamba },
 ];
@@ -75,10 +77,20 @@ function installFfmpeg() {
   throw new Error('install ffmpeg 5.1 or later (https://ffmpeg.org/download.html), then run this again');
 }
 
+/** Few tests need it, so the others still run where it cannot be installed. */
+function installChromium() {
+  if (findChromium()) return;
+  say('Chromium is missing; installing it for the browser tests');
+  if (hasApt()) withApt('chromium');
+  else if (works('brew', ['--version'])) run('brew', ['install', '--cask', 'google-chrome']);
+  else throw new Error('install Chromium or Chrome on the PATH; until then the browser tests fail');
+}
+
 const ready = attempt(() => {
   if (Number.parseInt(process.versions.node, 10) < 20) throw new Error(`Node 20 is needed, found ${process.version}`);
   installPackages();
   build();
   installFfmpeg();
+  if (process.argv.includes('--browser')) attempt(installChromium);
 });
 if (!ready) process.exitCode = 1;

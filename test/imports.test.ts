@@ -12,7 +12,7 @@ const MAY_IMPORT = {
   store: ['#core'],
   render: ['#core'],
   sdk: ['#core', '#store', '#render'],
-  cli: ['#sdk', '#mcp'],
+  cli: ['#sdk', '#mcp', '#review'],
   mcp: ['#sdk'],
   review: ['#sdk'],
   farm: ['#render'],

@@ -52,8 +52,8 @@ export function withCommonFlags(): Command {
 }
 
 /** Plugins add commands, so their flags are read before the rest. Whatever is wrong, the full reading reports. */
-export function peekCommon(args: string[]): Common & { command?: string; root?: string } {
-  const parser = withCommonFlags().option('--root <dir>');
+export function peekCommon(args: string[]): Common & { command?: string; root?: string; port?: string } {
+  const parser = withCommonFlags().option('--root <dir>').option('--port <number>');
   let command: string | undefined;
   try {
     [command] = parser.parseOptions(args).operands;

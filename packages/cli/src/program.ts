@@ -119,8 +119,11 @@ function usageError({ code, message }: CommanderError, command: string | undefin
 }
 
 /** Reads a command line. It is `answered` if it asked only for help or the version. */
-export function parseCommand(args: string[], calls: readonly Call[]): Typed | 'doctor' | 'mcp' | 'drill' | 'answered' {
-  let parsed: Typed | 'doctor' | 'mcp' | 'drill' | 'answered' = 'answered';
+export function parseCommand(
+  args: string[],
+  calls: readonly Call[],
+): Typed | 'doctor' | 'mcp' | 'review' | 'drill' | 'answered' {
+  let parsed: Typed | 'doctor' | 'mcp' | 'review' | 'drill' | 'answered' = 'answered';
   let name: string | undefined;
   const program = withCommonFlags()
     .description(ABOUT)
@@ -160,6 +163,14 @@ export function parseCommand(args: string[], calls: readonly Call[]): Typed | 'd
     .addHelpText('after', '\nExample:\n  cutlog mcp --root ~/Videos')
     .action(() => {
       parsed = 'mcp';
+    });
+  program
+    .command('review')
+    .description('Serve a page on this machine to watch, compare, revert and approve, and print its address.')
+    .option('--port <number>', 'The port to listen on; by default a free one')
+    .addHelpText('after', '\nExample:\n  cutlog review --port 4700')
+    .action(() => {
+      parsed = 'review';
     });
 
   try {

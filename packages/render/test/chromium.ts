@@ -1,16 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { chromium } from 'playwright-core';
+import { readFileSync } from 'node:fs';
 import { STRIPES } from '../../../fixtures/marked.mjs';
-
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
-
-function locate() {
-  const folders = process.env.PATH.split(delimiter);
-  const path = NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-  if (!path) throw new Error(`This test needs one of ${NAMES.join(', ')} on the PATH`);
-  return path;
-}
+import { launchChromium } from '../../../scripts/chromium.mjs';
 
 /** Runs in the page. */
 async function watch({ base64, rate, places, stripes }) {
@@ -45,7 +35,7 @@ async function watch({ base64, rate, places, stripes }) {
 
 /** Plays a marked clip, giving `[place, number]` for each frame seen, and then gives the number shown at each place. */
 export async function framesInChromium(path, rate, places) {
-  const browser = await chromium.launch({ executablePath: locate() });
+  const browser = await launchChromium();
   try {
     const page = await browser.newPage();
     return await page.evaluate(watch, { base64: readFileSync(path, 'base64'), rate, places, stripes: STRIPES });

@@ -14,10 +14,10 @@ export function excerptOf(timeline: Timeline, range: Range): Timeline {
 }
 
 /** The finished piece, small and quickly encoded, for a look. */
-export function previewOf(timeline: Timeline): Timeline {
+export function previewOf(timeline: Timeline, longestSide = PREVIEW_SIDE): Timeline {
   const { canvas, kind } = timeline;
   if (!canvas) return timeline;
-  const share = Math.min(1, PREVIEW_SIDE / Math.max(canvas.width, canvas.height));
+  const share = Math.min(1, longestSide / Math.max(canvas.width, canvas.height));
   const unit = kind === 'video' ? 2 : 1;
   const side = (pixels: number) => Math.max(1, Math.round((pixels * share) / unit)) * unit;
   const size = { width: side(canvas.width), height: side(canvas.height) };

@@ -1,0 +1,146 @@
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { PointerRecord, Step } from '#sdk';
+import { type Request, useAnswer } from '../api.js';
+import { Fields, type IconName, Problem } from '../parts.js';
+import type { Project } from '../project.js';
+import { counted, describe, shortId } from '../words.js';
+import { useWrite } from './write.js';
+
+const MOST_LISTED = 6;
+
+export interface Move {
+  name: string;
+  icon: IconName;
+  call: 'revertTo' | 'fork' | 'label' | 'drop';
+  title: string;
+  /** What the name that it asks for is of. Without one, it moves a branch. */
+  names?: string;
+  suits(step: Step): boolean;
+}
+
+const showsMedia = ({ shows }: Step) => shows !== null;
+
+export const MOVES: Move[] = [
+  { name: 'Revert', icon: 'revert', call: 'revertTo', title: 'Revert to', suits: showsMedia },
+  { name: 'Fork', icon: 'fork', call: 'fork', title: 'Fork from', names: 'Branch name', suits: showsMedia },
+  { name: 'Label', icon: 'label', call: 'label', title: 'Label', names: 'Label name', suits: showsMedia },
+  { name: 'Drop', icon: 'drop', call: 'drop', title: 'Drop', suits: ({ kind, from }) => kind === 'edit' && !!from },
+];
+
+function Effect({ record: { effect }, project }: { record: PointerRecord; project: Project }) {
+  const { summary, from, before, after, abandoned, standing, copies = {}, warnings = [] } = effect;
+  const listed = (ids: string[]) => {
+    const steps = ids.slice(0, MOST_LISTED).flatMap((id) => project.byId.get(id) ?? []);
+    const lines = steps.map(({ id, type, summary }) => <p key={id}>{`${type}: ${summary}`}</p>);
+    return ids.length > MOST_LISTED ? [lines, `and ${counted(ids.length - MOST_LISTED, 'other')}`] : lines[0] && lines;
+  };
+  return (
+    <>
+      <p class="summary">{summary}</p>
+      <Fields
+        of={{
+          Now: before && from && `${describe(before)} (${shortId(from)})`,
+          Afterwards: describe(after),
+          'Set aside': listed(abandoned.filter((id) => !(id in copies))),
+          'Not undone': listed(standing),
+          Warnings: warnings.join('; '),
+        }}
+      />
+    </>
+  );
+}
+
+interface Props {
+  move: Move;
+  project: Project;
+  step: Step;
+  onWritten(id: string): void;
+  onClose(): void;
+}
+
+/** Shows a write's dry run, and then makes that same write. */
+export function MoveDialog({ move, project, step, onWritten, onClose }: Props) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  // The branches as the person saw them: if one has moved since, the write is refused.
+  const [seen, setSeen] = useState(project.branches);
+  const [branch, setBranch] = useState(step.branch ?? seen[0]?.name);
+  const [name, setName] = useState('');
+  const [why, setWhy] = useState('');
+  const { busy, error: refusal, write, forget } = useWrite();
+
+  const expectLast = seen.find((each) => each.name === branch)?.last;
+  const request: Request<Move['call']> = move.names
+    ? { call: move.call, params: { name, [move.call === 'fork' ? 'from' : 'ref']: step.id } }
+    : { call: move.call, params: { ref: step.id }, branch, options: { expectLast } };
+  const unnamed = move.names && name === '';
+  const dryRun = { ...request, options: { ...request.options, dryRun: true } };
+  const foreseen = useAnswer(unnamed ? null : dryRun, { delay: move.names ? 150 : 0 });
+  const error = refusal ?? foreseen.error;
+  const ready = foreseen.result && !foreseen.result.replayed && !error && !busy;
+
+  async function submit(event: Event) {
+    event.preventDefault();
+    const record = ready && (await write({ ...request, options: { ...request.options, why: why || undefined } }));
+    if (!record) return;
+    dialog.current?.close();
+    onWritten(record.id);
+  }
+  function lookAgain() {
+    setSeen(project.branches);
+    forget();
+  }
+  function outlook() {
+    if (unnamed) return <p class="quiet">Type a name to see the effect.</p>;
+    if (error) return <Problem error={error} />;
+    if (!foreseen.result) return <progress aria-label="Working out the effect" />;
+    if (foreseen.result.replayed) return <p class="quiet">This has been done already.</p>;
+    return <Effect record={foreseen.result} project={project} />;
+  }
+
+  return (
+    <dialog ref={dialog} aria-labelledby="move-title" onClose={onClose}>
+      <form onSubmit={submit}>
+        <h2 id="move-title">
+          {move.title} {step.type} <code>{shortId(step.id)}</code>
+        </h2>
+        {move.names ? (
+          <label>
+            {move.names}
+            <input value={name} spellcheck={false} onInput={({ currentTarget }) => setName(currentTarget.value)} />
+          </label>
+        ) : (
+          <label>
+            Branch
+            <select value={branch} onChange={({ currentTarget }) => setBranch(currentTarget.value)}>
+              {seen.map((each) => (
+                <option key={each.name}>{each.name}</option>
+              ))}
+            </select>
+          </label>
+        )}
+        <section class="effect" aria-label="Effect" aria-live="polite">
+          {outlook()}
+        </section>
+        <label>
+          Reason, for the agent to read
+          <input value={why} placeholder="Optional" onInput={({ currentTarget }) => setWhy(currentTarget.value)} />
+        </label>
+        <div class="tools">
+          <p class="quiet">Nothing is erased from the log.</p>
+          <button type="button" onClick={() => dialog.current?.close()}>
+            Cancel
+          </button>
+          {(refusal || error?.code === 'BRANCH_MOVED') && (
+            <button type="button" onClick={lookAgain}>
+              Look again
+            </button>
+          )}
+          <button type="submit" class="primary" disabled={!ready}>
+            {move.name}
+          </button>
+        </div>
+      </form>
+    </dialog>
+  );
+}

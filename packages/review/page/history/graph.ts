@@ -1,0 +1,58 @@
+import type { Step } from '#sdk';
+
+/** Beyond this many, a line joins any other that leads to the same step, and does not run beside it. */
+const ROOMY_LANES = 3;
+
+export interface Line {
+  lane: number;
+  branch: string | null;
+}
+
+export interface Row {
+  step: Step;
+  /** Where its dot is. A step that moves no branch has none. */
+  lane: number | null;
+  /** The lines that pass it, that end at it from above, and that leave it downwards. */
+  passing: Line[];
+  arriving: Line[];
+  leaving: Line | null;
+}
+
+const isOnBranch = ({ kind, branch }: Step) => branch !== null && (kind === 'edit' || kind === 'pointer');
+
+/** What each step grows from. An edit made after a fork or a revert grows from that move. */
+function stems(steps: readonly Step[]): Map<string, string | null> {
+  const [stemOf, lastOn] = [new Map<string, string | null>(), new Map<string | null, Step>()];
+  for (const step of steps.filter(isOnBranch)) {
+    const [last, state] = [lastOn.get(step.branch), step.kind === 'edit' ? step.from : step.shows];
+    stemOf.set(step.id, last && last.shows === state ? last.id : state);
+    lastOn.set(step.branch, step);
+  }
+  return stemOf;
+}
+
+/** Lays the log out in lanes, newest first. */
+export function layOut(steps: readonly Step[]): Row[] {
+  const stemOf = stems(steps);
+  let lines: (Line & { to: string })[] = [];
+  return steps.toReversed().map((step) => {
+    const stem = stemOf.get(step.id);
+    if (stem === undefined) return { step, lane: null, passing: lines, arriving: [], leaving: null };
+    const arriving = lines.filter(({ to }) => to === step.id);
+    const passing = lines.filter(({ to }) => to !== step.id);
+    const taken = new Set(passing.map(({ lane }) => lane));
+    let lane = arriving.length > 0 ? Math.min(...arriving.map((line) => line.lane)) : 0;
+    while (taken.has(lane)) lane++;
+    const joined = lane >= ROOMY_LANES ? passing.find(({ to }) => to === stem) : undefined;
+    const leaving = stem === null ? null : { lane: joined?.lane ?? lane, branch: step.branch, to: stem };
+    lines = leaving && !joined ? [...passing, leaving] : passing;
+    return { step, lane, passing, arriving, leaving };
+  });
+}
+
+/** The edits that lead to any of these heads. */
+export function leadingTo(heads: readonly string[], byId: ReadonlyMap<string, Step>): Set<string> {
+  const found = new Set(heads);
+  for (const id of found) found.add(byId.get(id)?.from ?? id);
+  return found;
+}

@@ -1,0 +1,138 @@
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { Step } from '#sdk';
+import { useKeys } from '../keys.js';
+import { Icon } from '../parts.js';
+import type { Project } from '../project.js';
+import { counted } from '../words.js';
+import { layOut, leadingTo } from './graph.js';
+import { Lanes, MOST_LANES, ROW_HEIGHT } from './lanes.js';
+import { Thumbnail } from './thumbnail.js';
+
+const HUES = 6;
+const SPARE_ROWS = 4;
+
+interface Props {
+  project: Project;
+  step: Step;
+  rival: Step | undefined;
+  following: boolean;
+  onFollow(on: boolean): void;
+  onPick(id: string): void;
+}
+
+function graphOf({ steps, branches, labels, byId }: Project) {
+  const rows = layOut(steps);
+  const order = new Map([...new Set(steps.flatMap(({ branch }) => branch ?? []))].map((name, index) => [name, index]));
+  const hueOf = (branch: string | null) => `hue-${(order.get(branch ?? '') ?? 0) % HUES}`;
+  const tags = [
+    ...branches.map(({ name, last }) => ({ name, at: last, look: hueOf(name) })),
+    ...labels.map(({ name, head }) => ({ name, at: head, look: 'label' })),
+  ];
+  const lanes = 1 + rows.reduce((widest, { lane }) => Math.max(widest, lane ?? 0), 0);
+  const heads = branches.map(({ head }) => head);
+  return { rows, hueOf, tags, lanes: Math.min(lanes, MOST_LANES), inForce: leadingTo(heads, byId) };
+}
+
+/** The log as a graph, newest first. Only the rows in view are in the document. */
+export function History({ project, step, rival, following, onFollow, onPick }: Props) {
+  const { rows, hueOf, tags, lanes, inForce } = useMemo(() => graphOf(project), [project]);
+  const list = useRef<HTMLDivElement>(null);
+  const [scrolled, setScrolled] = useState(0);
+  const active = rival ?? step;
+  const index = rows.findIndex((row) => row.step.id === active.id);
+
+  // New rows come in at the top, and must not push away what is being read.
+  const known = useRef(rows.length);
+  useLayoutEffect(() => {
+    if (list.current?.scrollTop) list.current.scrollTop += (rows.length - known.current) * ROW_HEIGHT;
+    known.current = rows.length;
+  }, [rows.length]);
+
+  function reveal(at: number) {
+    if (!list.current) return;
+    const { scrollTop, clientHeight } = list.current;
+    list.current.scrollTop = Math.min(at * ROW_HEIGHT, Math.max(scrollTop, (at + 1) * ROW_HEIGHT - clientHeight));
+  }
+  useLayoutEffect(() => reveal(index), [following || active.id]);
+
+  const move = (by: number) => onPick(rows[index + by]?.step.id ?? active.id);
+  useKeys({ arrowup: () => move(-1), arrowdown: () => move(1) });
+
+  const first = Math.max(0, scrolled - SPARE_ROWS);
+  const shown = rows.slice(first, scrolled + Math.ceil(screen.height / ROW_HEIGHT) + SPARE_ROWS);
+  return (
+    <aside class="history" aria-label="History">
+      <header>
+        <h2>History</h2>
+        <span class="quiet">{rival ? 'Pick a step for side A' : counted(rows.length, 'record')}</span>
+        <button type="button" aria-pressed={following} title="Show each new step" onClick={() => onFollow(!following)}>
+          Follow
+        </button>
+      </header>
+      <nav aria-label="Branches and labels">
+        {tags.map(({ name, at, look }) => (
+          <button key={name} type="button" class={`tag ${look}`} onClick={() => onPick(at)}>
+            {name}
+          </button>
+        ))}
+      </nav>
+      <div
+        ref={list}
+        class="rows"
+        role="listbox"
+        aria-label="Steps"
+        aria-activedescendant={`step-${active.id}`}
+        tabIndex={0}
+        onScroll={({ currentTarget }) => setScrolled(Math.floor(currentTarget.scrollTop / ROW_HEIGHT))}
+      >
+        <div style={{ height: `${rows.length * ROW_HEIGHT}px`, paddingTop: `${first * ROW_HEIGHT}px` }}>
+          {shown.map((row, offset) => {
+            const { id, kind, type, summary, actor, reason, shows } = row.step;
+            const setAside = kind === 'edit' && !inForce.has(id);
+            return (
+              // biome-ignore lint/a11y/useKeyWithClickEvents: the arrow keys move through the list as a whole
+              <div
+                key={id}
+                id={`step-${id}`}
+                class={setAside ? 'row set-aside' : 'row'}
+                role="option"
+                tabIndex={-1}
+                aria-selected={id === step.id || id === rival?.id}
+                aria-posinset={first + offset + 1}
+                aria-setsize={rows.length}
+                onClick={() => onPick(id)}
+              >
+                <Lanes row={row} lanes={lanes} hueOf={hueOf} />
+                {shows && kind !== 'note' ? (
+                  <Thumbnail id={shows} era={project.era} />
+                ) : (
+                  <span class="thumbnail bare">
+                    <Icon name={kind === 'note' ? 'note' : 'action'} />
+                  </span>
+                )}
+                <div class="words">
+                  <p class="title">
+                    {rival?.id === id && <span class="side">A</span>}
+                    {rival && step.id === id && <span class="side">B</span>}
+                    <b>{type}</b>
+                    {tags
+                      .filter(({ at }) => at === id)
+                      .map(({ name, look }) => (
+                        <span key={name} class={`tag ${look}`}>
+                          {name}
+                        </span>
+                      ))}
+                    {setAside && <span class="quiet">set aside</span>}
+                    <span class="actor">{actor}</span>
+                  </p>
+                  <p title={summary}>{summary}</p>
+                  {reason && <q title={reason}>{reason}</q>}
+                </div>
+              </div>
+            );
+          })}
+        </div>
+      </div>
+    </aside>
+  );
+}

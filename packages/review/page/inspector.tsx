@@ -1,0 +1,99 @@
+import { useState } from 'preact/hooks';
+import type { Step } from '#sdk';
+import { useAnswer } from './api.js';
+import { MOVES, type Move, MoveDialog } from './decide/move-dialog.js';
+import { Fields, Icon, Problem } from './parts.js';
+import type { Project } from './project.js';
+import { shortId } from './words.js';
+
+interface Props {
+  project: Project;
+  step: Step;
+  rival: Step | undefined;
+  hold(): void;
+  toggleCompare(): void;
+  swap(): void;
+  setRival(id: string): void;
+  onWritten(id: string): void;
+}
+
+function Details({ id }: { id: string }) {
+  const { result: record, error } = useAnswer({ call: 'show', params: { ref: id } });
+  if (error) return <Problem error={error} />;
+  if (!record) return <progress aria-label="Reading the record" />;
+  const { params, effect, why, run } = record;
+  const warnings = 'warnings' in effect ? effect.warnings?.join('; ') : undefined;
+  const asked = Object.entries(params).map(([name, value]) => [
+    name,
+    typeof value === 'string' ? value : JSON.stringify(value),
+  ]);
+  return <Fields of={{ ...Object.fromEntries(asked), warnings, ...why, reason: undefined, run, record: id }} />;
+}
+
+function RivalPicker({ project, step, rival, setRival, swap }: Props & { rival: Step }) {
+  const named = [...project.branches, ...project.labels].map(({ name, head }) => ({ name, id: head }));
+  const known = [...named, ...(step.from ? [{ name: 'before this step', id: step.from }] : [])];
+  const other = known.some(({ id }) => id === rival.id) ? [] : [{ name: shortId(rival.id), id: rival.id }];
+  return (
+    <>
+      <label class="rival">
+        against
+        <select value={rival.id} onChange={({ currentTarget }) => setRival(currentTarget.value)}>
+          {[...known, ...other].map(({ name, id }) => (
+            <option key={name} value={id}>
+              {name}
+            </option>
+          ))}
+        </select>
+      </label>
+      <button type="button" onClick={swap}>
+        <Icon name="swap" />
+        Swap
+      </button>
+    </>
+  );
+}
+
+/** What the chosen step did, and what can be done with it. */
+export function Inspector(props: Props) {
+  const { project, step, rival, hold, toggleCompare, onWritten } = props;
+  const [move, setMove] = useState<Move>();
+  const [detailed, setDetailed] = useState(false);
+  const begin = (chosen: Move) => {
+    hold();
+    setMove(chosen);
+  };
+  return (
+    <section class="inspector" aria-label="Step">
+      <div class="about">
+        <h2>
+          <b>{step.type}</b> {step.summary}
+        </h2>
+        {step.reason && <q>{step.reason}</q>}
+        <p class="byline">
+          {[step.actor, step.branch && `on ${step.branch}`, new Date(step.createdAt).toLocaleString(), shortId(step.id)]
+            .filter(Boolean)
+            .join(' · ')}
+          <button type="button" class="link" aria-expanded={detailed} onClick={() => setDetailed(!detailed)}>
+            Details
+          </button>
+        </p>
+      </div>
+      <div class="tools">
+        <button type="button" aria-pressed={Boolean(rival)} disabled={!step.shows && !rival} onClick={toggleCompare}>
+          <Icon name="compare" />
+          Compare
+        </button>
+        {rival && <RivalPicker {...props} rival={rival} />}
+        {MOVES.map((each) => (
+          <button key={each.name} type="button" disabled={!each.suits(step)} onClick={() => begin(each)}>
+            <Icon name={each.icon} />
+            {each.name}
+          </button>
+        ))}
+      </div>
+      {detailed && <Details id={step.id} />}
+      {move && <MoveDialog {...{ move, project, step, onWritten }} onClose={() => setMove(undefined)} />}
+    </section>
+  );
+}

@@ -1,0 +1,30 @@
+import type { Pairing, Span } from '#sdk';
+
+export type Side = 'a' | 'b';
+
+export const otherThan = (side: Side): Side => (side === 'a' ? 'b' : 'a');
+export const lengthOf = ({ start, end }: Span) => end - start;
+
+/** Where the other side stands, and how fast it runs for each second of this one: 0 if it lacks the material. */
+export function across(links: Pairing['links'], side: Side, time: number): { time: number; pace: number } {
+  // Timelines that share no material can only be compared by the clock.
+  if (links.length === 0) return { time, pace: 1 };
+  const other = otherThan(side);
+  const begun = links.filter((link) => link[side].start <= time);
+  const link = begun.reduce((latest, each) => (latest && latest[side].end >= each[side].end ? latest : each), begun[0]);
+  if (!link) return { time: 0, pace: 0 };
+  if (time >= link[side].end) return { time: link[other].end, pace: 0 };
+  const pace = lengthOf(link[other]) / lengthOf(link[side]);
+  return { time: link[other].start + (time - link[side].start) * pace, pace };
+}
+
+export interface Difference extends Span {
+  kind: 'removed' | 'added' | 'altered' | 'moved';
+  side: Side;
+}
+
+export function differencesIn(pairing: Pairing): Difference[] {
+  return (['removed', 'added', 'moved', 'altered'] as const).flatMap((kind) =>
+    pairing[kind].map((span): Difference => ({ ...span, kind, side: kind === 'removed' ? 'a' : 'b' })),
+  );
+}

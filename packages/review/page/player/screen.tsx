@@ -1,0 +1,73 @@
+import { useCallback, useState } from 'preact/hooks';
+import type { Cut } from '#sdk';
+import { useAnswer } from '../api.js';
+import { Icon, Problem } from '../parts.js';
+import type { Side } from './pairing.js';
+import { type Transport, useTransport } from './transport.js';
+
+/** Holding an arrow key passes through records, and starts a render for none of them. */
+const SETTLE_MS = 120;
+const UNPLAYABLE = { message: 'The browser cannot play this render', hint: 'It may have left the cache.' };
+
+interface Props {
+  cut: Cut;
+  side: Side;
+  full: boolean;
+  era: string;
+  transport: Transport;
+}
+
+function Absence({ side, transport }: Pick<Props, 'side' | 'transport'>) {
+  useTransport(transport);
+  return transport.at(side).pace === 0 ? <p class="veil absent">Not in this version</p> : null;
+}
+
+/** One record's picture or sound, or how far its render has come. */
+export function Screen({ cut: { id, facts }, side, full, era, transport }: Props) {
+  const [tries, setTries] = useState(0);
+  const [broken, setBroken] = useState<string>();
+  const request = { call: 'playable', params: { ref: id, full: full && facts.kind === 'video' } } as const;
+  const { result, error, progress } = useAnswer(request, { round: `${era} ${tries}`, delay: SETTLE_MS });
+  const attach = useCallback((player: HTMLMediaElement | null) => transport.attach(side, player), [transport, side]);
+
+  if (error || (result && result.url === broken)) {
+    const again = () => {
+      setBroken(undefined);
+      setTries(tries + 1);
+    };
+    return (
+      <div class="veil">
+        <Problem error={error ?? UNPLAYABLE}>
+          {error?.code !== 'HALTED' && !error?.details?.purged && (
+            <button type="button" onClick={again}>
+              Try again
+            </button>
+          )}
+        </Problem>
+      </div>
+    );
+  }
+  if (!result) {
+    return (
+      <div class="veil working">
+        <progress aria-label="Rendering" value={progress || undefined} />
+        Rendering{progress ? ` ${Math.round(progress * 100)}%` : '…'}
+      </div>
+    );
+  }
+  const media = { src: result.url, onError: () => setBroken(result.url) };
+  if (facts.kind === 'image') return <img {...media} alt={`What record ${id} shows`} draggable={false} />;
+  return (
+    <>
+      {facts.kind === 'audio' ? (
+        <div class="veil sound">
+          <Icon name="sound" />
+          <audio {...media} ref={attach} preload="auto" />
+        </div>
+      ) : (
+        <video {...media} ref={attach} preload="auto" playsInline onClick={() => transport.toggle()} />
+      )}
+      <Absence side={side} transport={transport} />
+    </>
+  );
+}

@@ -1,0 +1,147 @@
+import { useLayoutEffect, useState } from 'preact/hooks';
+import type { Pairing } from '#sdk';
+import { across, otherThan, type Side } from './pairing.js';
+
+const FASTEST = 8;
+/** The rates at which browsers play. */
+const [LEAST_RATE, MOST_RATE] = [1 / 16, 16];
+/** A follower that is further off than this many seconds jumps. A nearer one catches up by its speed. */
+const MOST_DRIFT = 0.25;
+/** Browsers keep time in microseconds, so the very start of a frame may round into the one before. */
+const INSIDE_FRAME = 0.0005;
+const AUDIO_STEPS = 25;
+
+const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(most, value));
+
+/** The clock of one or two players. One side leads and is heard; the other keeps to the same material. */
+export class Transport {
+  lead: Side = 'b';
+  /** Seconds on the leader's timeline. */
+  time = 0;
+  /** Negative is backwards, and 0 is paused. */
+  speed = 0;
+  #pairing: Pairing | undefined;
+  #comparing = false;
+  #frame = 0;
+  readonly #players: Partial<Record<Side, HTMLMediaElement | null>> = {};
+  readonly #listeners = new Set<() => void>();
+
+  /** Keeps to the same moment where the new pairing says where that is. */
+  load(pairing: Pairing, comparing: boolean): void {
+    const watched = this.#pairing?.[this.lead]?.id;
+    const onA = watched === pairing.a?.id && watched !== pairing.b.id;
+    [this.#pairing, this.#comparing, this.speed] = [pairing, comparing, 0];
+    const lead = comparing && pairing.b.facts.kind === 'image' ? 'a' : 'b';
+    this.seek(lead, onA ? across(pairing.links, 'a', this.time).time : this.time);
+  }
+
+  attach(side: Side, player: HTMLMediaElement | null): void {
+    this.#players[side] = player;
+    if (player) this.#place(side);
+    if (player) this.run(this.speed);
+  }
+
+  durationOf(side: Side): number {
+    return this.#pairing?.[side]?.facts.duration ?? 0;
+  }
+
+  /** Where a side stands, and its pace against the leader's. */
+  at(side: Side): { time: number; pace: number } {
+    if (side === this.lead) return { time: this.time, pace: 1 };
+    const { time, pace } = across(this.#pairing?.links ?? [], this.lead, this.time + INSIDE_FRAME / 10);
+    return { time: this.#within(side, time), pace: time < this.durationOf(side) ? pace : 0 };
+  }
+
+  /** The number of the leader's frame. */
+  get frame(): number {
+    return Math.floor((this.time + INSIDE_FRAME) * this.#rateOf(this.lead));
+  }
+
+  seek(side: Side, time: number): void {
+    const playable = this.#comparing || side === 'b';
+    this.lead = playable ? side : 'b';
+    this.time = this.#within(this.lead, playable ? time : across(this.#pairing?.links ?? [], side, time).time);
+    this.#place(this.lead);
+    this.run(this.speed);
+  }
+
+  step(frames: number, seconds = 0): void {
+    this.speed = 0;
+    this.seek(this.lead, (this.frame + frames) / this.#rateOf(this.lead) + seconds);
+  }
+
+  toggle(): void {
+    if (this.speed === 0) this.shuttle(1);
+    else this.run(0);
+  }
+
+  /** As J and L do: each press in the same direction doubles the speed. */
+  shuttle(direction: 1 | -1): void {
+    const atEnd = this.time >= this.#within(this.lead, Number.POSITIVE_INFINITY);
+    if (direction > 0 && this.speed === 0 && atEnd) this.seek(this.lead, 0);
+    this.run(direction * clamp(this.speed * direction * 2, 1, FASTEST));
+  }
+
+  run(speed: number): void {
+    this.speed = speed;
+    cancelAnimationFrame(this.#frame);
+    this.#tick(performance.now(), 0);
+  }
+
+  listen(listener: () => void): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  #rateOf(side: Side): number {
+    return this.#pairing?.[side]?.facts.fps ?? AUDIO_STEPS;
+  }
+
+  #within(side: Side, time: number): number {
+    return clamp(time, 0, this.durationOf(side) - 1 / this.#rateOf(side));
+  }
+
+  #place(side: Side): void {
+    const [player, wanted] = [this.#players[side], this.at(side).time + INSIDE_FRAME];
+    if (player && Math.abs(player.currentTime - wanted) > INSIDE_FRAME / 2) player.currentTime = wanted;
+  }
+
+  #tick(now: number, elapsed: number): void {
+    const leader = this.#players[this.lead];
+    if (leader && this.speed !== 0) {
+      // No browser plays backwards, so that is done by seeking.
+      const time = this.speed > 0 ? leader.currentTime : this.time + elapsed * this.speed;
+      this.time = this.#within(this.lead, leader.ended && this.speed > 0 ? Number.POSITIVE_INFINITY : time);
+      if (this.speed > 0 ? leader.ended : time <= 0) this.speed = 0;
+    }
+    for (const side of [this.lead, otherThan(this.lead)]) this.#drive(side);
+    for (const listener of this.#listeners) listener();
+    if (this.speed === 0) return;
+    this.#frame = requestAnimationFrame((next) => this.#tick(next, Math.max(0, next - now) / 1000));
+  }
+
+  #drive(side: Side): void {
+    const player = this.#players[side];
+    if (!player) return;
+    const { time, pace } = this.at(side);
+    const leads = side === this.lead;
+    player.muted = !leads || !this.#pairing?.[side]?.facts.hasAudio;
+    if (this.speed <= 0 || pace === 0 || !this.#players[this.lead]) {
+      player.pause();
+      if (this.speed === 0 || !player.seeking) this.#place(side);
+      return;
+    }
+    const behind = leads ? 0 : time - player.currentTime;
+    if (Math.abs(behind) > MOST_DRIFT * this.speed && !player.seeking) this.#place(side);
+    const nudge = Math.round(clamp(behind * 4, -0.5, 0.5) * 10) / 10;
+    player.playbackRate = clamp(this.speed * pace * (1 + nudge), LEAST_RATE, MOST_RATE);
+    // A pause that interrupts the start rejects it, which is no failure.
+    if (player.paused && !player.ended) player.play().catch(() => {});
+  }
+}
+
+/** Draws a component again whenever the transport moves. */
+export function useTransport(transport: Transport): void {
+  const [, redraw] = useState({});
+  useLayoutEffect(() => transport.listen(() => redraw({})), [transport]);
+}

@@ -1,0 +1,106 @@
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
+import type { Cut, Step } from '#sdk';
+import { useAnswer } from '../api.js';
+import { Problem } from '../parts.js';
+import { namesAt, type Project } from '../project.js';
+import { describe, shortId } from '../words.js';
+import { Controls } from './controls.js';
+import type { Side } from './pairing.js';
+import { Screen } from './screen.js';
+import { Timeline } from './timeline.js';
+import { Transport } from './transport.js';
+
+interface Props {
+  project: Project;
+  step: Step;
+  rival: Step | undefined;
+  /** Called once the person plays or seeks, after which a new step must not take the player away. */
+  onUse(): void;
+}
+
+function Toggle({ on, set, name }: { on: boolean; set(on: boolean): void; name: string }) {
+  return (
+    <button type="button" aria-pressed={on} onClick={() => set(!on)}>
+      {name}
+    </button>
+  );
+}
+
+/** One record, or two side by side, with their timelines beneath. */
+export function Viewer({ project, step, rival, onUse }: Props) {
+  const transport = useMemo(() => new Transport(), []);
+  const [full, setFull] = useState(false);
+  const [wipeWanted, setWipeWanted] = useState(true);
+  const [wipe, setWipe] = useState(50);
+  const comparing = Boolean(rival?.shows);
+  const params = { a: rival?.shows ?? step.from ?? undefined, b: step.shows };
+  const { result: pairing, error } = useAnswer(step.shows ? { call: 'pairing', params } : null, { delay: 30 });
+  useLayoutEffect(() => {
+    if (!pairing) return;
+    transport.load(pairing, comparing);
+    const { time } = transport;
+    return transport.listen(() => (transport.speed !== 0 || transport.time !== time) && onUse());
+  }, [pairing, comparing, step.id]);
+
+  if (!pairing) {
+    return (
+      <section class="viewer" aria-label="Player">
+        <div class="stage">
+          <div class="veil">
+            {error && <Problem error={error} />}
+            {!step.shows && 'This record shows no media.'}
+          </div>
+        </div>
+        <div class="deck vacant" />
+      </section>
+    );
+  }
+
+  const sides: [Side, Cut][] = [['b', pairing.b]];
+  if (comparing && pairing.a) sides.unshift(['a', pairing.a]);
+  const kinds = sides.map(([, cut]) => cut.facts.kind);
+  const still = kinds.every((kind) => kind === 'image');
+  const wiping = comparing && still && wipeWanted;
+  return (
+    <section class="viewer" aria-label="Player">
+      <div class={wiping ? 'stage wiping' : 'stage'} style={{ '--wipe': `${wipe}%` }}>
+        {sides.map(([side, cut]) => (
+          <figure key={side} class={side}>
+            <figcaption>
+              {comparing && <span class="side">{side.toUpperCase()}</span>}
+              <b>{namesAt(project, cut.id).join(', ') || `${project.byId.get(cut.id)?.type} ${shortId(cut.id)}`}</b>
+              <span>{`${describe(cut.facts)} · ${cut.format}`}</span>
+            </figcaption>
+            <div class="screen">
+              <Screen key={cut.id} {...{ cut, side, full, transport }} era={project.era} />
+            </div>
+          </figure>
+        ))}
+        {wiping && (
+          <div class="wipe">
+            <input
+              type="range"
+              aria-label="Wipe position"
+              value={wipe}
+              onInput={({ currentTarget }) => setWipe(currentTarget.valueAsNumber)}
+            />
+          </div>
+        )}
+      </div>
+      {still && comparing && (
+        <div class="deck controls">
+          <p class="verdict">{`B is ${pairing.summary}`}</p>
+          <Toggle name="Wipe" on={wipeWanted} set={setWipeWanted} />
+        </div>
+      )}
+      {!still && (
+        <div class="deck">
+          <Controls transport={transport}>
+            {kinds.includes('video') && <Toggle name="Full quality" on={full} set={setFull} />}
+          </Controls>
+          <Timeline pairing={pairing} comparing={comparing} transport={transport} />
+        </div>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,53 @@
+import { useEffect, useState } from 'preact/hooks';
+import type { Overview, Step } from '#sdk';
+import { ask, type Failure } from './api.js';
+
+const POLL_MS = 400;
+const RETRY_MS = 3000;
+
+/** An overview whose `steps` are the whole log, oldest first. */
+export interface Project extends Overview {
+  byId: ReadonlyMap<string, Step>;
+}
+
+let wake = () => {};
+
+/** Looks at the log now, as after a write. */
+export const refresh = () => wake();
+
+function pause(milliseconds: number): Promise<void> {
+  return new Promise((resolve) => {
+    wake = resolve;
+    setTimeout(resolve, milliseconds);
+  });
+}
+
+/** Follows the log by polling, which holds none of the six connections that a browser allows. */
+export function useProject(): { project?: Project; error?: Failure } {
+  const [project, setProject] = useState<Project>();
+  const [error, setError] = useState<Failure>();
+  useEffect(() => {
+    const unwanted = new AbortController();
+    const byId = new Map<string, Step>();
+    async function follow(signal: AbortSignal) {
+      let afterSeq: number | undefined;
+      while (!signal.aborted) {
+        const { result, error } = await ask({ call: 'overview', params: { afterSeq } }, { signal });
+        setError(error);
+        afterSeq = result?.seq ?? afterSeq;
+        for (const step of result?.steps ?? []) byId.set(step.id, step);
+        if (result?.more) continue;
+        if (result) setProject({ ...result, byId, steps: [...byId.values()] });
+        await pause(error ? RETRY_MS : POLL_MS);
+      }
+    }
+    follow(unwanted.signal);
+    return () => unwanted.abort();
+  }, []);
+  return { project, error };
+}
+
+/** The branches and labels that point at an edit. */
+export function namesAt({ branches, labels }: Project, id: string | null): string[] {
+  return [...branches, ...labels].filter(({ head }) => head === id).map(({ name }) => name);
+}

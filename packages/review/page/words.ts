@@ -1,0 +1,26 @@
+import type { Facts } from '#sdk';
+
+export const shortId = (id: string) => id.slice(0, 6);
+
+/** Of a fixed width, so that a running clock holds still. */
+export function clock(seconds: number, withFraction = true): string {
+  const written = new Date(Math.round(seconds * 100) * 10).toISOString();
+  return written.slice(11, withFraction ? 22 : 19).replace(/^00:0?|^0/, '');
+}
+
+export function describe({ kind, duration, width, height, fps, hasAudio }: Facts): string {
+  const parts = [
+    duration !== undefined && clock(duration),
+    kind !== 'audio' && `${width}×${height}`,
+    kind === 'video' && `${Number(fps?.toFixed(3))} fps`,
+    kind === 'video' && !hasAudio && 'silent',
+  ];
+  return parts.filter(Boolean).join(' · ');
+}
+
+export function size(bytes: number): string {
+  const [unit, scale] = bytes >= 1e9 ? ['GB', 1e9] : bytes >= 1e6 ? ['MB', 1e6] : ['kB', 1e3];
+  return `${(bytes / scale).toFixed(1)} ${unit}`;
+}
+
+export const counted = (count: number, noun: string) => `${count.toLocaleString()} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,0 +1,1 @@
+export { type Review, serveReview } from './server.js';
