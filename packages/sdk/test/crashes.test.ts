@@ -15,11 +15,12 @@ const photo = await markedStill();
 async function agent() {
   const child = fork(new URL('support/agent.mjs', import.meta.url), { execArgv: [] });
   onTestFinished(() => void child.kill('SIGKILL'));
-  await once(child, 'message');
+  const closed = once(child, 'close');
+  expect((await Promise.race([once(child, 'message'), closed]))[0]).toBe('ready');
   async function run(job) {
     const messages = [];
     child.on('message', (message) => messages.push(message)).send(job);
-    const [, signal] = await once(child, 'close');
+    const [, signal] = await closed;
     return signal ?? messages.at(-1);
   }
   return { child, run };

@@ -38,7 +38,8 @@ async function sendOnce(sending: Sending): Promise<IncomingMessage> {
   const { request } = isSecure ? await import('node:https') : await import('node:http');
   const outgoing = request(url, {
     ...{ method, signal, agent: false, timeout: SILENCE_MS },
-    headers: { ...headers, 'content-length': bytes },
+    // Asked to close, a server that refuses early hangs up, and its answer is lost in the broken pipe.
+    headers: { ...headers, 'content-length': bytes, connection: 'keep-alive' },
   });
   const body = createReadStream(path);
   let [connected, accepted, offered, flushed] = [false, false, 0, 0];

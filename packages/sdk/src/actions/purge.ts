@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CutlogError, plural, quote } from '#core';
+import { CutlogError, isObject, plural, quote } from '#core';
 import type { Store } from '#store';
 import { type CallContext, defineCall } from '../calls/define.js';
 import { digestOf } from '../write/draft.js';
@@ -41,14 +41,19 @@ function purgeOnce(context: CallContext, sha256: string) {
     deed: `remove the source ${sha256.slice(0, 12)}, which ${plural(readers.length, 'edit')} read, and all that was cached from it`,
     async survey(history) {
       const done = history.findLast(({ status }) => status === 'done');
-      return done && !store.sources.has(sha256) ? { repeats: replayOf(store, done) } : {};
+      const repeats = done && !store.sources.has(sha256) ? replayOf(store, done) : undefined;
+      // One that was made without the farm has left the store's copies.
+      const { result } = repeats?.effect ?? {};
+      return repeats && (!session.settings.farm || (isObject(result) && result.farm)) ? { repeats } : {};
     },
     async run() {
-      const renderer = await session.renderer();
+      const [renderer, farm] = await Promise.all([session.renderer(), session.farm()]);
+      await farm?.purge(sha256);
       // The source goes late, as its absence shows that all is done; the cache once more, for renders that were under way.
       const first = (await renderer.purge(sha256)) + (await store.kept.remove(sha256));
       const freedBytes = first + (await store.sources.remove(sha256)) + (await renderer.purge(sha256));
-      return { summary: `removed the source ${sha256.slice(0, 12)}`, result: { freedBytes } };
+      const summary = `removed the source ${sha256.slice(0, 12)}${farm ? ', here and from the farm' : ''}`;
+      return { summary, result: { freedBytes, ...(farm && { farm: true }) } };
     },
   });
 }
@@ -56,7 +61,8 @@ function purgeOnce(context: CallContext, sha256: string) {
 export const purgeAction: ActionKind = {
   call: defineCall({
     name: 'purge',
-    description: 'Remove a source and all that was cached from it. It waits for approval; the records stay.',
+    description:
+      "Remove a source and all that was cached from it; a farm's copies too, if the farm is given. It waits for approval; the records stay.",
     group: 'Actions',
     scope: 'project',
     writes: true,
