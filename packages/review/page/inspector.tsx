@@ -33,11 +33,13 @@ function Details({ id }: { id: string }) {
 function RivalPicker({ project, step, rival, setRival, swap }: Props & { rival: Step }) {
   const named = [...project.branches, ...project.labels].map(({ name, head }) => ({ name, id: head }));
   const known = [...named, ...(step.from ? [{ name: 'before this step', id: step.from }] : [])];
-  const other = known.some(({ id }) => id === rival.id) ? [] : [{ name: shortId(rival.id), id: rival.id }];
+  const other = known.some(({ id }) => id === rival.id)
+    ? []
+    : [{ name: `${rival.type} ${shortId(rival.id)}`, id: rival.id }];
   return (
-    <>
-      <label class="rival">
-        against
+    <div class="rival">
+      <label>
+        Against
         <select value={rival.id} onChange={({ currentTarget }) => setRival(currentTarget.value)}>
           {[...known, ...other].map(({ name, id }) => (
             <option key={name} value={id}>
@@ -50,7 +52,8 @@ function RivalPicker({ project, step, rival, setRival, swap }: Props & { rival: 
         <Icon name="swap" />
         Swap
       </button>
-    </>
+      <span>or pick any step in the history</span>
+    </div>
   );
 }
 
@@ -73,7 +76,7 @@ export function Inspector(props: Props) {
         <p class="byline">
           {[step.actor, step.branch && `on ${step.branch}`, new Date(step.createdAt).toLocaleString(), shortId(step.id)]
             .filter(Boolean)
-            .join(' · ')}
+            .map((part) => `${part} · `)}
           <button type="button" class="link" aria-expanded={detailed} onClick={() => setDetailed(!detailed)}>
             Details
           </button>
@@ -84,7 +87,6 @@ export function Inspector(props: Props) {
           <Icon name="compare" />
           Compare
         </button>
-        {rival && <RivalPicker {...props} rival={rival} />}
         {MOVES.map((each) => (
           <button key={each.name} type="button" disabled={!each.suits(step)} onClick={() => begin(each)}>
             <Icon name={each.icon} />
@@ -92,6 +94,7 @@ export function Inspector(props: Props) {
           </button>
         ))}
       </div>
+      {rival && <RivalPicker {...props} rival={rival} />}
       {detailed && <Details id={step.id} />}
       {move && <MoveDialog {...{ move, project, step, onWritten }} onClose={() => setMove(undefined)} />}
     </section>

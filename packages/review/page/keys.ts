@@ -2,8 +2,7 @@ import { useLayoutEffect } from 'preact/hooks';
 
 function isTaken({ target, key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
   if (ctrlKey || metaKey || altKey || document.querySelector('dialog[open]')) return true;
-  const owners = key === ' ' ? 'button, summary, select, input' : key.length > 1 ? 'select, input' : 'select';
-  return target instanceof Element && target.matches(owners);
+  return target instanceof Element && target.matches(key === ' ' ? 'button, select' : 'select');
 }
 
 /** Keys that work anywhere on the page, unless the control in focus has a use for them. Names are in lower case. */

@@ -45,7 +45,7 @@ export function Problem({ error, children }: { error: Failure; children?: Compon
   return (
     <div class="problem" role="alert">
       <strong>{what}</strong>
-      <span>{withCode(next)}</span>
+      <span class="hint">{withCode(next)}</span>
       {children}
     </div>
   );

@@ -3,7 +3,19 @@ import { CALLS, type Call, CutlogError, explain, isObject, type Progress, REVIEW
 import type { Shelf } from './files.js';
 
 /** No call here takes a file's name or an address, so the page can reach nothing outside the project. */
-const PUBLIC = ['show', 'revertTo', 'fork', 'label', 'drop', 'approve', 'deny', 'settle', 'halt', 'resume'] as const;
+const PUBLIC = [
+  'show',
+  'waveform',
+  'revertTo',
+  'fork',
+  'label',
+  'drop',
+  'approve',
+  'deny',
+  'settle',
+  'halt',
+  'resume',
+] as const;
 const CHOSEN = Object.fromEntries(PUBLIC.map((name) => [name, CALLS[name]]));
 const OFFERED = { ...REVIEW_CALLS, ...CHOSEN } as typeof REVIEW_CALLS & Pick<typeof CALLS, (typeof PUBLIC)[number]>;
 const MOST_BYTES = 64 * 1024;

@@ -2,6 +2,8 @@ import type { Step } from '#sdk';
 
 /** Beyond this many, a line joins any other that leads to the same step, and does not run beside it. */
 const ROOMY_LANES = 3;
+/** The last lane holds every step that finds no other free, with only the stump of its line. */
+export const MOST_LANES = 7;
 
 export interface Line {
   lane: number;
@@ -45,7 +47,7 @@ export function layOut(steps: readonly Step[]): Row[] {
     while (taken.has(lane)) lane++;
     const joined = lane >= ROOMY_LANES ? passing.find(({ to }) => to === stem) : undefined;
     const leaving = stem === null ? null : { lane: joined?.lane ?? lane, branch: step.branch, to: stem };
-    lines = leaving && !joined ? [...passing, leaving] : passing;
+    lines = leaving && !joined && lane < MOST_LANES - 1 ? [...passing, leaving] : passing;
     return { step, lane, passing, arriving, leaving };
   });
 }

@@ -5,11 +5,12 @@ import { Icon } from '../parts.js';
 import type { Project } from '../project.js';
 import { counted } from '../words.js';
 import { layOut, leadingTo } from './graph.js';
-import { Lanes, MOST_LANES, ROW_HEIGHT } from './lanes.js';
+import { Lanes, ROW_HEIGHT } from './lanes.js';
 import { Thumbnail } from './thumbnail.js';
 
 const HUES = 6;
 const SPARE_ROWS = 4;
+const MOST_SHORTCUTS = 40;
 
 interface Props {
   project: Project;
@@ -30,12 +31,15 @@ function graphOf({ steps, branches, labels, byId }: Project) {
   ];
   const lanes = 1 + rows.reduce((widest, { lane }) => Math.max(widest, lane ?? 0), 0);
   const heads = branches.map(({ head }) => head);
-  return { rows, hueOf, tags, lanes: Math.min(lanes, MOST_LANES), inForce: leadingTo(heads, byId) };
+  const madeAt = ({ at }: { at: string }) => byId.get(at)?.createdAt ?? '';
+  const recent = new Set(tags.toSorted((a, b) => (madeAt(a) < madeAt(b) ? 1 : -1)).slice(0, MOST_SHORTCUTS));
+  const shortcuts = tags.filter((tag) => recent.has(tag));
+  return { rows, hueOf, tags, shortcuts, lanes, inForce: leadingTo(heads, byId) };
 }
 
 /** The log as a graph, newest first. Only the rows in view are in the document. */
 export function History({ project, step, rival, following, onFollow, onPick }: Props) {
-  const { rows, hueOf, tags, lanes, inForce } = useMemo(() => graphOf(project), [project]);
+  const { rows, hueOf, tags, shortcuts, lanes, inForce } = useMemo(() => graphOf(project), [project]);
   const list = useRef<HTMLDivElement>(null);
   const [scrolled, setScrolled] = useState(0);
   const active = rival ?? step;
@@ -64,17 +68,18 @@ export function History({ project, step, rival, following, onFollow, onPick }: P
     <aside class="history" aria-label="History">
       <header>
         <h2>History</h2>
-        <span class="quiet">{rival ? 'Pick a step for side A' : counted(rows.length, 'record')}</span>
+        <span class="quiet">{counted(rows.length, 'record')}</span>
         <button type="button" aria-pressed={following} title="Show each new step" onClick={() => onFollow(!following)}>
           Follow
         </button>
       </header>
       <nav aria-label="Branches and labels">
-        {tags.map(({ name, at, look }) => (
+        {shortcuts.map(({ name, at, look }) => (
           <button key={name} type="button" class={`tag ${look}`} onClick={() => onPick(at)}>
             {name}
           </button>
         ))}
+        {tags.length > shortcuts.length && <span class="quiet">and {tags.length - shortcuts.length} older</span>}
       </nav>
       <div
         ref={list}

@@ -22,6 +22,11 @@ function Absence({ side, transport }: Pick<Props, 'side' | 'transport'>) {
   return transport.at(side).pace === 0 ? <p class="veil absent">Not in this version</p> : null;
 }
 
+function Waveform({ id }: { id: string }) {
+  const { result } = useAnswer({ call: 'waveform', params: { ref: id } });
+  return result ? <img src={result.url} alt="Waveform" /> : <Icon name="sound" />;
+}
+
 /** One record's picture or sound, or how far its render has come. */
 export function Screen({ cut: { id, facts }, side, full, era, transport }: Props) {
   const [tries, setTries] = useState(0);
@@ -61,7 +66,7 @@ export function Screen({ cut: { id, facts }, side, full, era, transport }: Props
     <>
       {facts.kind === 'audio' ? (
         <div class="veil sound">
-          <Icon name="sound" />
+          <Waveform id={id} />
           <audio {...media} ref={attach} preload="auto" />
         </div>
       ) : (

@@ -28,11 +28,11 @@ export class Transport {
 
   /** Keeps to the same moment where the new pairing says where that is. */
   load(pairing: Pairing, comparing: boolean): void {
-    const watched = this.#pairing?.[this.lead]?.id;
+    const [watched, { time }] = [this.#pairing?.b.id, this.at('b')];
     const onA = watched === pairing.a?.id && watched !== pairing.b.id;
     [this.#pairing, this.#comparing, this.speed] = [pairing, comparing, 0];
     const lead = comparing && pairing.b.facts.kind === 'image' ? 'a' : 'b';
-    this.seek(lead, onA ? across(pairing.links, 'a', this.time).time : this.time);
+    this.seek(lead, onA ? across(pairing.links, 'a', time).time : time);
   }
 
   attach(side: Side, player: HTMLMediaElement | null): void {

@@ -39,7 +39,11 @@ export function Viewer({ project, step, rival, onUse }: Props) {
     if (!pairing) return;
     transport.load(pairing, comparing);
     const { time } = transport;
-    return transport.listen(() => (transport.speed !== 0 || transport.time !== time) && onUse());
+    const deafen = transport.listen(() => (transport.speed !== 0 || transport.time !== time) && onUse());
+    return () => {
+      deafen();
+      transport.run(0);
+    };
   }, [pairing, comparing, step.id]);
 
   if (!pairing) {
