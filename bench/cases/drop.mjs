@@ -3,7 +3,7 @@ import { inProject } from '../cold.mjs';
 import { cutParams } from '../edit.mjs';
 import { medians } from '../timing.mjs';
 
-const [CUTS, ROUNDS] = [1000, 7];
+const [CUTS, ROUNDS] = [1000, 5];
 
 export const drop = {
   name: 'drop',

@@ -93,12 +93,21 @@ export function finishOf<Settings extends object>(timeline: Timeline, name: stri
   return Object.assign({}, ...timeline.finish.filter((entry) => entry.name === name).map(({ args }) => args));
 }
 
+/** Asked many times for each edit, and a silent piece has to be gone through to its end. */
+const sounding = new WeakMap<readonly Clip[], boolean>();
+
+function sounds(clip: Clip): boolean {
+  if (clip.hidden) return false;
+  if (clip.media.sound !== null) return true;
+  return clip.sound.length > 0 && playing([clip]).some((side) => side.clip.media.sound !== null);
+}
+
 export function hasAudio(timeline: Timeline): boolean {
   if (timeline.origin.sound !== null || timeline.finish.some(({ name }) => name === 'mix')) return true;
-  const blendsWithSound = (host: Clip) => playing([host]).some(({ clip }) => clip.media.sound !== null);
-  return timeline.clips.some(
-    (clip) => !clip.hidden && (clip.media.sound !== null || (clip.sound.length > 0 && blendsWithSound(clip))),
-  );
+  const { clips } = timeline;
+  const known = sounding.get(clips) ?? clips.some(sounds);
+  sounding.set(clips, known);
+  return known;
 }
 
 function defaultFormat({ kind, origin }: Timeline, { videoCodec, audioCodec }: Transcode): Format {

@@ -70,7 +70,9 @@ export async function copyOnto(
       warn: warnings.push.bind(warnings),
     };
     const { params, measured } = carry(edit, { ...record, parent }, move);
-    const surroundings = remembered(context, effect.resolved.ops, intake.knowing(effect.resolved.files));
+    // `carry` has put an edit's id in place of each ref.
+    const editAt = (ref: string) => (ref === 'source' ? context.session.refs.edit(ref, parent) : ref);
+    const surroundings = { ...remembered(context, effect.resolved.ops, intake.knowing(effect.resolved.files)), editAt };
     const made = await chain.add(
       { edit, params: params as JsonObject },
       { replaces: id, original, measured, why, surroundings },
