@@ -1,5 +1,6 @@
 // For the command line and the other translators. What users import is in public.ts.
 export {
+  checkLimit,
   definitionOf,
   didYouMean,
   EditCatalogue,
@@ -28,3 +29,4 @@ export * from './public.js';
 export { type Invocation, Session } from './session.js';
 export type { ToolHost } from './tools/host.js';
 export type { Approval, ToolContext, ToolResult } from './tools/tool.js';
+export { startWorker } from './worker.js';

@@ -1,6 +1,5 @@
-import { readFile } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
-import { CutlogError, causeOf, decodeText, jsonFault, quote } from '#sdk';
+import { createReadStream } from 'node:fs';
+import { CutlogError, causeOf, checkLimit, decodeText, jsonFault, quote } from '#sdk';
 import { UsageError } from '../status.js';
 
 export const looksLikeJson = (text: string) => /^\s*[[{]/.test(text);
@@ -16,10 +15,23 @@ export function parseInline(text: string, flag: string): unknown {
   }
 }
 
+/** A pipe states no size, so the limit is checked as the bytes come. */
+async function readWithinLimit(path: string, name: string): Promise<Buffer> {
+  const blocks: Buffer[] = [];
+  let size = 0;
+  for await (const block of path === '-' ? process.stdin : createReadStream(path)) {
+    size += block.length;
+    checkLimit('textFile', size, name);
+    blocks.push(block);
+  }
+  return Buffer.concat(blocks);
+}
+
 /** The JSON in a file, or on standard input for `-`, in whatever encoding it was saved. */
 export async function readJsonFile(path: string): Promise<unknown> {
   const name = path === '-' ? 'Standard input' : quote(path);
-  const bytes = await (path === '-' ? buffer(process.stdin) : readFile(path)).catch((error) => {
+  const bytes = await readWithinLimit(path, name).catch((error) => {
+    if (error instanceof CutlogError) throw error;
     throw new CutlogError('INVALID_PARAMS', `Cannot read ${name}: ${causeOf(error)}`, {
       hint: 'Give a file of JSON, or - for standard input',
       details: { path },

@@ -9,6 +9,15 @@ export interface FfprobeOptions {
 }
 
 function unreadable(path: string, name: string, messages: readonly string[]): CutlogError {
+  if (messages.some((line) => line.includes('moov atom not found'))) {
+    return new CutlogError(
+      'UNREADABLE_MEDIA',
+      `Cannot read ${name}: it is cut off before its index, or is not an MP4`,
+      {
+        hint: 'Copy or download it again; if it is being recorded, wait until that ends',
+      },
+    );
+  }
   const refused = messages.map((line) => /\[(\S+) @ .*Format not on whitelist/.exec(line)?.[1]).find(Boolean);
   const cause = refused
     ? `its format (${refused}) names other files or is not a media format that Cutlog opens`

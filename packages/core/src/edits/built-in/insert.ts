@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CutlogError } from '../../errors.js';
+import { checkLimit } from '../../limits.js';
 import { invalid } from '../../params/parse.js';
 import { asOf, file, ref, time } from '../../params/schemas.js';
 import { formatDuration, secondsOf } from '../../time/format.js';
@@ -39,6 +40,7 @@ function extentOf({ sourceStart, sourceEnd, duration }: Params, material: Parent
   const range = material.range({ start: sourceStart, end: sourceEnd }) ?? material.everything;
   if (material.kind === 'image') {
     const hold = parent.duration(duration ?? STILL_SECONDS, 'duration');
+    checkLimit('duration', secondsOf(hold, parent.rate), 'insert.duration');
     return { range, hold, length: hold };
   }
   const wanted =
