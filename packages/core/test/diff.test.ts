@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { compare } from '#core';
-import { edited, video } from './editing.js';
+import { edit, edited, video } from './editing.js';
 
 const source = video();
 const changeOf = async (...edits) => compare(source, await edited(source, ...edits));
@@ -55,4 +55,17 @@ test('many cuts still make one short line', async () => {
 test('an import is described', () => {
   const summary = 'talk.mp4: 10.0 s of 1280x720 video at 30 fps, with sound';
   expect(compare(null, source)).toMatchObject({ before: null, summary });
+});
+
+test.each([
+  [{ type: 'blur', x: 0, y: 0, width: 32, height: 32, start: 2, end: 9.5 }, []],
+  [{ type: 'volume', gainDb: -3, start: 9.3, end: 9.6 }, []],
+  [{ type: 'cut', ranges: ['9.2..9.5'] }, []],
+  [{ type: 'speed', factor: 2, start: 9.5 }, []],
+  [{ type: 'keep', ranges: ['9.5..10', '..9.5', '10..'] }, [{ start: 0, end: 0.5 }]],
+])('with an edge inside a transition, %j moves %j', async ({ type, ...params }, moved) => {
+  const transition = { type: 'dissolve', duration: 1 };
+  const other = video({ sha256: 'b'.repeat(64) });
+  const { timeline: joined } = await edit(source, 'insert', { ref: 'other', transition }, { other });
+  expect(compare(joined, await edited(joined, { type, ...params })).moved).toEqual(moved);
 });

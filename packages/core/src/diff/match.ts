@@ -3,12 +3,14 @@ import { Ratio } from '../time/ratio.js';
 import { playing } from '../timeline/layers.js';
 import type { Range } from '../timeline/ops.js';
 import { Reel, tickAt } from '../timeline/reel.js';
-import type { Clip, Placed } from '../timeline/timeline.js';
+import { type Clip, type Placed, placed } from '../timeline/timeline.js';
 
 /** Some of the material of a clip that plays. */
 export interface Part extends Placed {
   from: Ratio;
   to: Ratio;
+  /** It plays along with another clip, as the other side of a transition. */
+  isLayer: boolean;
 }
 
 /** The same material on both timelines. */
@@ -71,12 +73,9 @@ export function matchMaterial(a: readonly Clip[], b: readonly Clip[]): Match {
   while (head + tail < shortest && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
   const offset = Reel.of(a).tickOf(head);
   const parts = (clips: readonly Clip[]) =>
-    playing(clips.slice(head, clips.length - tail), offset).map(({ clip, start }) => ({
-      clip,
-      start,
-      from: clip.from,
-      to: clip.to,
-    }));
+    placed(clips.slice(head, clips.length - tail), offset).flatMap(({ clip: main, start }) =>
+      playing([main]).map(({ clip }) => ({ clip, start, from: clip.from, to: clip.to, isLayer: clip !== main })),
+    );
 
   const sourceOf = ({ media }: Clip) => `${media.sha256} ${media.rate}`;
   const byTake = refine({ pairs: [], onlyA: parts(a), onlyB: parts(b) }, (clip) => `${sourceOf(clip)} ${clip.take}`);

@@ -9,7 +9,9 @@ interface Run {
 const longer = (x: Run | undefined, y: Run | undefined) => ((y?.length ?? -1) > (x?.length ?? -1) ? y : x);
 
 /** The least material that must have moved: all but the longest run that plays in the same order on both sides. */
-export function movedPairs(pairs: readonly Pair[]): Pair[] {
+export function movedPairs(all: readonly Pair[]): Pair[] {
+  // The two sides of a transition play at once, so they have no order: a layer moves when its clip does.
+  const pairs = all.filter(({ a, b }) => !a.isLayer && !b.isLayer);
   const ranks = new Map(pairs.toSorted((x, y) => inPlayOrder(x.a, y.a)).map((pair, index) => [pair, index + 1]));
   // A Fenwick tree of the best run that ends at or below each rank.
   const tree: (Run | undefined)[] = new Array(pairs.length + 1);
