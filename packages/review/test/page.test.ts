@@ -160,6 +160,8 @@ test('follows an agent from an empty project through a halt, a denial and an app
   await click('Deny');
   await pending.waitFor({ state: 'detached' });
   const purging = project.purge(imported.effect.reads[0], { wait: true });
+  await click('Watch the content of this purge');
+  await page.getByAltText(imported.id).waitFor();
   await click('Approve');
   await purging;
   expect((await project.actions()).map(({ status }) => status)).toEqual(['denied', 'done']);

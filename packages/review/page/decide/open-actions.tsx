@@ -16,9 +16,10 @@ interface Props {
   onShow(id: string): void;
 }
 
-function contentOf({ type, summary, params, shows, effect: { format, bytes, sha256 } }: OpenAction): string {
-  if (!shows) return type === 'purge' ? summary : JSON.stringify(params);
-  return [format, bytes && size(bytes), sha256 && `SHA-256 ${sha256.slice(0, 12)}`].filter(Boolean).join(' · ');
+function contentOf({ type, summary, params, effect: { format, bytes, sha256 } }: OpenAction): string {
+  if (type === 'purge') return summary;
+  if (!sha256) return JSON.stringify(params);
+  return [format, bytes && size(bytes), `SHA-256 ${sha256.slice(0, 12)}`].filter(Boolean).join(' · ');
 }
 
 function Card({ action, project, onShow }: Props & { action: OpenAction }) {
@@ -33,7 +34,12 @@ function Card({ action, project, onShow }: Props & { action: OpenAction }) {
   return (
     <li class={`card ${status}`}>
       {shows && (
-        <button type="button" class="watch" aria-label={`Watch the content of this ${type}`} onClick={() => onShow(id)}>
+        <button
+          type="button"
+          class="watch"
+          aria-label={`Watch the content of this ${type}`}
+          onClick={() => onShow(shows)}
+        >
           <Thumbnail id={shows} era={project.era} />
           <span>Watch</span>
         </button>

@@ -26,10 +26,12 @@ export class Transport {
   readonly #players: Partial<Record<Side, HTMLMediaElement | null>> = {};
   readonly #listeners = new Set<() => void>();
 
-  /** Keeps to the same moment where the new pairing says where that is. */
+  /** Keeps to the same moment where the new pairing says where that is, and starts other material afresh. */
   load(pairing: Pairing, comparing: boolean): void {
-    const [watched, { time }] = [this.#pairing?.b.id, this.at('b')];
-    const onA = watched === pairing.a?.id && watched !== pairing.b.id;
+    const watched = this.#pairing?.b;
+    const sources = new Set(watched?.clips.map(({ source }) => source));
+    const time = pairing.b.clips.some(({ source }) => sources.has(source)) ? this.at('b').time : 0;
+    const onA = watched?.id === pairing.a?.id && watched?.id !== pairing.b.id && time > 0;
     [this.#pairing, this.#comparing, this.speed] = [pairing, comparing, 0];
     const lead = comparing && pairing.b.facts.kind === 'image' ? 'a' : 'b';
     this.seek(lead, onA ? across(pairing.links, 'a', time).time : time);

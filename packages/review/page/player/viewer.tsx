@@ -1,5 +1,5 @@
-import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
-import type { Cut, Step } from '#sdk';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { Cut, Pairing, Step } from '#sdk';
 import { useAnswer } from '../api.js';
 import { Problem } from '../parts.js';
 import { namesAt, type Project } from '../project.js';
@@ -9,6 +9,8 @@ import type { Side } from './pairing.js';
 import { Screen } from './screen.js';
 import { Timeline } from './timeline.js';
 import { Transport } from './transport.js';
+
+const SETTLE_MS = 30;
 
 interface Props {
   project: Project;
@@ -26,15 +28,23 @@ function Toggle({ on, set, name }: { on: boolean; set(on: boolean): void; name: 
   );
 }
 
+/** While only the other side changes, the last pairing stands in, so that the step's own player stays loaded. */
+function usePairing({ shows, from }: Step, rival: Step | undefined) {
+  const params = { a: rival?.shows ?? from ?? undefined, b: shows };
+  const { result, error } = useAnswer(shows ? { call: 'pairing', params } : null, { delay: SETTLE_MS });
+  const last = useRef<{ pairing?: Pairing; comparing: boolean }>({ comparing: false });
+  const standsIn = !result && !error && last.current.pairing?.b.id === shows;
+  if (!standsIn) last.current = { pairing: result, comparing: Boolean(rival?.shows) };
+  return { ...last.current, error };
+}
+
 /** One record, or two side by side, with their timelines beneath. */
 export function Viewer({ project, step, rival, onUse }: Props) {
   const transport = useMemo(() => new Transport(), []);
   const [full, setFull] = useState(false);
   const [wipeWanted, setWipeWanted] = useState(true);
   const [wipe, setWipe] = useState(50);
-  const comparing = Boolean(rival?.shows);
-  const params = { a: rival?.shows ?? step.from ?? undefined, b: step.shows };
-  const { result: pairing, error } = useAnswer(step.shows ? { call: 'pairing', params } : null, { delay: 30 });
+  const { pairing, comparing, error } = usePairing(step, rival);
   useLayoutEffect(() => {
     if (!pairing) return;
     transport.load(pairing, comparing);

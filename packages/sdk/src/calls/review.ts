@@ -95,7 +95,15 @@ function openActions({ views, log }: Store): OpenAction[] {
   const states = (['pending', 'unknown', 'approved'] as const).flatMap((status) => views.actions({ status }));
   return states.map(({ id, first, latest }) => {
     const asked = log.get<ActionRecord>(first);
-    return { ...lightly(asked), id, params: asked.params, effect: log.get<ActionRecord>(latest).effect };
+    // A hash tells a person nothing, so a purge shows the first edit that read its source.
+    const [reader] = asked.type === 'purge' ? views.recordIds({ sha256: asked.effect.target, limit: 1 }) : [];
+    return {
+      ...lightly(asked),
+      id,
+      shows: reader ?? asked.parent,
+      params: asked.params,
+      effect: log.get<ActionRecord>(latest).effect,
+    };
   });
 }
 
