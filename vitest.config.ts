@@ -9,6 +9,7 @@ export default defineConfig({
       '#core': source('core/src/index.ts'),
       '#store': source('store/src/index.ts'),
       '#render': source('render/src/index.ts'),
+      '#farm': source('farm/src/index.ts'),
       '#sdk': source('sdk/src/index.ts'),
       '#review': source('review/src/index.ts'),
       '#mcp': source('mcp/src/index.ts'),

@@ -27,6 +27,7 @@ const MEANINGS = {
   ABORTED: 'The signal fired, or Ctrl-C was pressed',
   BUSY: 'Another process has held the log for too long',
   SOURCE_CHANGED: 'A file changed while it was being read',
+  FARM_UNAVAILABLE: 'Redis or the store cannot be reached, or no suitable worker runs',
   MISSING_PLUGIN: "A user's edit or action is needed and is not loaded",
   FFMPEG_MISSING: 'ffmpeg or ffprobe was not found; the hint gives the command that installs it',
   STORAGE_FAILED: 'The file system refused: it is full or read-only, or permission was denied',

@@ -2,6 +2,7 @@
 import { existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { findChromium } from './chromium.mjs';
 import { capture, inRoot, npm, run, works } from './commands.mjs';
+import { findServer, SERVERS } from './servers.mjs';
 
 const say = (text) => console.error(`setup: ${text}`);
 const packagesIn = (lock) => JSON.parse(readFileSync(lock, 'utf8')).packages;
@@ -34,12 +35,15 @@ function withApt(name) {
   apt('install', '-y', '-qq', '--no-install-recommends', name);
 }
 
+function fromCondaForge(name) {
+  const prefix = inRoot('.tools', name);
+  run('micromamba', ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', name]);
+}
+
 /** Installs inside the checkout, and links the programs to where npm's scripts and `npx` look first. */
 function withMicromamba() {
   const prefix = inRoot('.tools/ffmpeg');
-  if (!existsSync(`${prefix}/bin/ffmpeg`)) {
-    run('micromamba', ['create', '-y', '-q', '-p', prefix, '--override-channels', '-c', 'conda-forge', 'ffmpeg']);
-  }
+  if (!existsSync(`${prefix}/bin/ffmpeg`)) fromCondaForge('ffmpeg');
   for (const tool of Object.keys(TOOLS)) {
     rmSync(inRoot('node_modules/.bin', tool), { force: true });
     symlinkSync(`${prefix}/bin/${tool}`, inRoot('node_modules/.bin', tool));
@@ -86,11 +90,21 @@ function installChromium() {
   else throw new Error('install Chromium or Chrome on the PATH; until then the browser tests fail');
 }
 
+/** The farm's tests are skipped where these cannot be installed. */
+function installServer(program) {
+  if (findServer(program)) return;
+  say(`${program} is missing; installing it for the farm's tests`);
+  if (program === 'redis-server' && hasApt()) withApt(program);
+  else if (works('micromamba', ['--version'])) fromCondaForge(SERVERS[program]);
+  else throw new Error(`put ${program} on the PATH, or install micromamba; until then the farm's tests are skipped`);
+}
+
 const ready = attempt(() => {
   if (Number.parseInt(process.versions.node, 10) < 20) throw new Error(`Node 20 is needed, found ${process.version}`);
   installPackages();
   build();
   installFfmpeg();
   if (process.argv.includes('--browser')) attempt(installChromium);
+  if (process.argv.includes('--servers')) for (const program in SERVERS) attempt(() => installServer(program));
 });
 if (!ready) process.exitCode = 1;

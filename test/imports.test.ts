@@ -11,11 +11,11 @@ const MAY_IMPORT = {
   core: [],
   store: ['#core'],
   render: ['#core'],
-  sdk: ['#core', '#store', '#render'],
+  sdk: ['#core', '#store', '#render', '#farm'],
   cli: ['#sdk', '#mcp', '#review'],
   mcp: ['#sdk'],
   review: ['#sdk'],
-  farm: ['#render'],
+  farm: ['#core', '#render'],
 };
 
 const STATEMENT = /^(?:import|export) (type )?(?:[^'";=]*? from )?'([^']+)'/gm;
@@ -75,6 +75,10 @@ test('core has no I/O, clock or randomness', () => {
 test('one file imports fluent-ffmpeg, which is archived', () => {
   const importers = imports.filter(({ target }) => target === 'fluent-ffmpeg').map(({ file }) => file);
   expect([...new Set(importers)]).toEqual(['render/src/ffmpeg/run.ts']);
+});
+
+test('the farm and its optional peers are loaded on use', () => {
+  expect(offending(({ target, eager }) => eager && (target === '#farm' || target in peerDependencies))).toEqual([]);
 });
 
 test('libraries that are slow to load are loaded when needed', () => {

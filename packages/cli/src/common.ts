@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { Command, Option } from 'commander';
+import { UsageError } from './status.js';
 
 export const VERSION: string = createRequire(import.meta.url)('../../../package.json').version;
 export const DEFAULT_BRANCH = 'main';
@@ -20,7 +21,21 @@ export interface Common {
   jobs?: string;
   cacheMaxBytes?: string;
   retentionDays?: string;
+  farm?: string;
+  farmStore?: string;
+  farmPatience?: string;
 }
+
+/** The `farm` option. The variables keep passwords out of the list of processes. */
+export function farmOf({ farm, farmStore, farmPatience }: Common) {
+  const redis = farm ?? (process.env.CUTLOG_FARM || undefined);
+  const store = farmStore ?? (process.env.CUTLOG_FARM_STORE || undefined);
+  if (redis && store) return { redis, store, patienceSeconds: farmPatience };
+  if (redis === undefined && farmStore === undefined) return undefined;
+  throw new UsageError('A farm needs both --farm and --farm-store', FARM_HINT);
+}
+
+export const FARM_HINT = 'For example: --farm redis://HOST:6379 --farm-store s3://BUCKET';
 
 export const collect = (value: string, earlier: string[] = []) => [...earlier, value];
 
@@ -41,6 +56,23 @@ export function commonOptions(): Option[] {
     new Option('--jobs <count>', 'How many encoders run at once; by default one for each core'),
     new Option('--cache-max-bytes <bytes>', 'The size that the cache is kept under'),
     new Option('--retention-days <days>', 'How long `gc` leaves a file that an export replaced'),
+    new Option('--farm <url>', 'Have workers encode video, through this Redis; by default CUTLOG_FARM'),
+    new Option('--farm-store <url>', "The farm's shared folder or S3 bucket; by default CUTLOG_FARM_STORE"),
+    new Option('--farm-patience <seconds>', 'How long the farm may be out of reach; by default 10'),
+  ];
+}
+
+export const DEFAULT_WORKER_CACHE = '.cutlog-worker';
+
+export interface WorkerFlags {
+  cacheDir?: string;
+  stall?: string;
+}
+
+export function workerOptions(): Option[] {
+  return [
+    new Option('--cache-dir <dir>', `Where sources and chunks are kept; by default ${DEFAULT_WORKER_CACHE}`),
+    new Option('--stall <seconds>', 'The silence after which its chunks go to other workers; by default 10'),
   ];
 }
 
@@ -52,8 +84,9 @@ export function withCommonFlags(): Command {
 }
 
 /** Plugins add commands, so their flags are read before the rest. Whatever is wrong, the full reading reports. */
-export function peekCommon(args: string[]): Common & { command?: string; root?: string; port?: string } {
+export function peekCommon(args: string[]): Common & WorkerFlags & { command?: string; root?: string; port?: string } {
   const parser = withCommonFlags().option('--root <dir>').option('--port <number>');
+  for (const option of workerOptions()) parser.addOption(option);
   let command: string | undefined;
   try {
     [command] = parser.parseOptions(args).operands;

@@ -17,6 +17,7 @@ async function run(args: string[]): Promise<Report | undefined> {
   if (command === 'answered') return undefined;
   if (command === 'mcp') return (await import('./mcp.js')).runMcp(peeked);
   if (command === 'review') return (await import('./review.js')).runReview(peeked, plugins);
+  if (command === 'worker') return (await import('./worker.js')).runWorker(peeked, plugins);
   if (command === 'drill') return (await import('./drill/drill.js')).drill();
   if (command !== 'doctor') return execute(command, plugins);
   const result = await doctor();

@@ -1,6 +1,6 @@
 import { type Command, CommanderError, Option } from 'commander';
 import { type Call, definitionOf, roleOf, unwrap } from '#sdk';
-import { type Common, collect, VERSION, withCommonFlags } from './common.js';
+import { type Common, collect, VERSION, withCommonFlags, workerOptions } from './common.js';
 import { UsageError } from './status.js';
 import { choicesOf, defaultOf, exampleOf, type Field, kebab, type Syntax, syntaxOf, usageOf } from './syntax.js';
 import { printable } from './terminal.js';
@@ -118,12 +118,11 @@ function usageError({ code, message }: CommanderError, command: string | undefin
   return new UsageError(unshield(said.charAt(0).toUpperCase() + said.slice(1)), hint + plugin);
 }
 
+type Parsed = Typed | 'doctor' | 'mcp' | 'review' | 'drill' | 'worker' | 'answered';
+
 /** Reads a command line. It is `answered` if it asked only for help or the version. */
-export function parseCommand(
-  args: string[],
-  calls: readonly Call[],
-): Typed | 'doctor' | 'mcp' | 'review' | 'drill' | 'answered' {
-  let parsed: Typed | 'doctor' | 'mcp' | 'review' | 'drill' | 'answered' = 'answered';
+export function parseCommand(args: string[], calls: readonly Call[]): Parsed {
+  let parsed: Parsed = 'answered';
   let name: string | undefined;
   const program = withCommonFlags()
     .description(ABOUT)
@@ -172,6 +171,14 @@ export function parseCommand(
     .action(() => {
       parsed = 'review';
     });
+  const worker = program
+    .command('worker')
+    .description('Encode chunks of video for the projects that use a farm, until stopped.')
+    .addHelpText('after', '\nExample:\n  cutlog worker --farm redis://queue:6379 --farm-store s3://cutlog')
+    .action(() => {
+      parsed = 'worker';
+    });
+  for (const option of workerOptions()) worker.addOption(option);
 
   try {
     program.parse(args.map(shield), { from: 'user' });

@@ -26,6 +26,7 @@ export const RETRY = {
   ABORTED: 'later',
   BUSY: 'later',
   SOURCE_CHANGED: 'later',
+  FARM_UNAVAILABLE: 'later',
   MISSING_PLUGIN: 'escalate',
   FFMPEG_MISSING: 'escalate',
   STORAGE_FAILED: 'escalate',

@@ -89,13 +89,14 @@ export {
   outputOf,
   PRESETS,
   type Preset,
+  VIDEO_CODECS,
   type VideoCodec,
 } from './timeline/output.js';
 export { merged } from './timeline/ranges.js';
 export { firstIndex } from './timeline/reel.js';
 export { conformRate } from './timeline/retime.js';
 export { packTimeline, SNAPSHOT_VERSION, unpackTimeline } from './timeline/snapshot.js';
-export type { BuiltInSteps, Lettering } from './timeline/steps.js';
+export { type BuiltInSteps, type Lettering, TRANSITIONS } from './timeline/steps.js';
 export type { Layer, Linear } from './timeline/timeline.js';
 export { type Applied, type Clip, lengthOf, type Placed, placed, type Timeline } from './timeline/timeline.js';
 export type { TimedText } from './words/anchor.js';

@@ -1,7 +1,13 @@
 export type { PictureAnalysis } from './analysis/picture.js';
 export type { SoundAnalysis } from './analysis/sound.js';
+export { hashOfFile, hashOfText } from './cache/hash.js';
 export { createRenderer } from './create-renderer.js';
 export { type DoctorReport, doctor } from './doctor.js';
+export { orderOf } from './orders/describe.js';
+export { type Needs, type Order, readNeeds, readOrder } from './orders/order.js';
+export { type ChunkShop, createChunkShop, type Outcome, type ShopOptions } from './orders/shop.js';
+export type { ChunkExecutor, ChunkTask, MadeChunk } from './picture/executor.js';
+export { createPool, inLanes } from './pool.js';
 export type {
   Probed,
   ProbeRequest,
@@ -22,3 +28,4 @@ export type {
   StillContext,
 } from './steps/filter.js';
 export { decodeText } from './text/decode-text.js';
+export type { Workshop } from './workshop.js';

@@ -1,9 +1,11 @@
 import type { Format, Instruments, Media, Range, Ticks, Timeline } from '#core';
 import type { PictureAnalysis } from './analysis/picture.js';
 import type { SoundAnalysis } from './analysis/sound.js';
+import type { ChunkExecutor } from './picture/executor.js';
 import type { Side } from './seeing/bars.js';
 import type { SheetOptions } from './seeing/sheet.js';
 import type { StepFilter } from './steps/filter.js';
+import type { Workshop } from './workshop.js';
 
 export interface RendererOptions {
   cacheDir: string;
@@ -14,6 +16,8 @@ export interface RendererOptions {
   sourcePath(sha256: string): string;
   /** Users' filters, by step type. */
   filters: ReadonlyMap<string, StepFilter>;
+  /** What makes the chunks that the cache lacks; by default this machine. */
+  executor?(workshop: Workshop): ChunkExecutor;
 }
 
 export interface Progress {

@@ -7,7 +7,7 @@ import type { RendererOptions } from './renderer.js';
 import { explained } from './storage-failure.js';
 
 /** What every part of one call to the renderer works with. */
-export interface Workshop extends Pick<RendererOptions, 'sourcePath' | 'filters'> {
+export interface Workshop extends Pick<RendererOptions, 'sourcePath' | 'filters' | 'executor'> {
   /** Whatever is taken from it stays on disk until the call ends. */
   cache: Cache;
   /** Shared with the renderer's other calls. Tasks still queued when this call ends never start. */
@@ -24,7 +24,7 @@ export type InWorkshop = <Result>(
 const ATTEMPTS = 3;
 
 /** Gives the function that runs one call in a workshop of its own. The work starts again if the cache is deleted under it. */
-export function workshops({ cacheDir, cacheMaxBytes, jobs, sourcePath, filters }: RendererOptions): InWorkshop {
+export function workshops({ cacheDir, cacheMaxBytes, jobs, ...given }: RendererOptions): InWorkshop {
   const shared = createPool(jobs);
   return async (callerSignal, work) => {
     for (let attempt = 1; ; attempt++) {
@@ -37,7 +37,7 @@ export function workshops({ cacheDir, cacheMaxBytes, jobs, sourcePath, filters }
       const cache = new CacheSession(cacheDir, signal);
       const pool: Pool = { jobs, run: (task, options) => shared.run(task, { signal, ...options }) };
       try {
-        return await work({ cache, pool, signal, sourcePath, filters });
+        return await work({ cache, pool, signal, ...given });
       } catch (error) {
         throwIfAborted(callerSignal);
         if (attempt === ATTEMPTS || !cache.hasLostFiles()) throw explained(error, cacheDir);

@@ -6,6 +6,15 @@ import type { UserAction } from './api/actions.js';
 import type { Hooks } from './api/hooks.js';
 import type { UserEdit } from './plugins.js';
 
+export interface FarmOptions {
+  /** Such as `redis://:PASSWORD@HOST:6379`. */
+  redis: string;
+  /** A shared folder, `s3://BUCKET/PREFIX`, or the URL of a bucket on another S3 server. */
+  store: string;
+  /** How long Redis, the store or the last suitable worker may be gone before a render fails; by default 10. */
+  patienceSeconds?: number;
+}
+
 export interface ProjectOptions {
   /** Who is writing. Keys are scoped to it, and `undo` asks before taking back another's write. */
   actor?: string;
@@ -23,6 +32,8 @@ export interface ProjectOptions {
   actions?: readonly UserAction[];
   /** They see every write made through this handle. */
   hooks?: Hooks;
+  /** Has `cutlog worker` on other machines encode the chunks of video. It never changes a byte of a render. */
+  farm?: FarmOptions;
 }
 
 /** The last argument of every write. */
@@ -49,7 +60,14 @@ export const callback = <Signature>() => z.custom<Signature>((value) => typeof v
 
 const label = z.string().min(1).max(1000).optional();
 
-const projectOptions = z.object({
+export const farmSeconds = z.number().min(0.1).max(3600).default(10);
+export const farmOptions = z.object({
+  redis: z.string().min(1),
+  store: z.string().min(1),
+  patienceSeconds: farmSeconds,
+});
+
+export const projectOptions = z.object({
   actor: label,
   run: label,
   jobs: z.int().min(1).max(1024).default(availableParallelism),
@@ -63,6 +81,7 @@ const projectOptions = z.object({
   hooks: z
     .object({ before: callback<Hooks['before']>().optional(), after: callback<Hooks['after']>().optional() })
     .default({}),
+  farm: farmOptions.optional(),
 });
 
 export type Settings = z.output<typeof projectOptions>;

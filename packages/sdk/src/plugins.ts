@@ -28,3 +28,8 @@ export function defineEdit<const Type extends string, Params extends z.ZodObject
   checkUserEdit(edit as Edit);
   return edit as UserEdit<Type, Params>;
 }
+
+/** How these edits' own steps are drawn, by type. */
+export function filtersOf(edits: readonly UserEdit[]): Map<string, StepFilter> {
+  return new Map(edits.flatMap(({ type, filter }) => (filter ? [[type, filter]] : [])));
+}

@@ -26,5 +26,5 @@ export type { Hooks } from './api/hooks.js';
 export type { Passes, Project } from './api/project.js';
 export type { Analysis, Applied, Blame, Diff, Render, Written } from './api/results.js';
 export { openProject } from './open.js';
-export type { ProjectOptions, WriteOptions } from './options.js';
+export type { FarmOptions, ProjectOptions, WriteOptions } from './options.js';
 export { defineEdit, type UserEdit } from './plugins.js';

@@ -1,4 +1,5 @@
 import { CutlogError, EditCatalogue, invalid, parseParams, quote, refName, type Timeline, throwIfAborted } from '#core';
+import type { Farm } from '#farm';
 import type { Renderer } from '#render';
 import { explain, Store } from '#store';
 import { ActionCatalogue } from './actions/catalogue.js';
@@ -13,6 +14,7 @@ import { traced } from './gate/trace.js';
 import { HaltWatch } from './gate/watch.js';
 import { projectHandle } from './handles.js';
 import { readCallOptions, readSettings, type Settings } from './options.js';
+import { filtersOf } from './plugins.js';
 import { Refs } from './refs.js';
 import { Turns } from './turns.js';
 
@@ -74,15 +76,20 @@ export class Session {
 
   /** Loaded on first use, so that history never pays for ffmpeg or sharp. */
   renderer(): Promise<Renderer> {
-    this.#renderer ??= this.rendererWithCache(this.store.layout.cache);
+    this.#renderer ??= this.farm().then((farm) => this.rendererWithCache(this.store.layout.cache, farm));
     return this.#renderer;
   }
 
-  async rendererWithCache(cacheDir: string): Promise<Renderer> {
+  async farm(): Promise<Farm | undefined> {
+    const { farm } = this.settings;
+    return farm && (await import('#farm')).createFarm(farm);
+  }
+
+  async rendererWithCache(cacheDir: string, farm?: Farm): Promise<Renderer> {
     const { createRenderer } = await import('#render');
     const { jobs, cacheMaxBytes, edits } = this.settings;
-    const filters = new Map(edits.flatMap(({ type, filter }) => (filter ? [[type, filter]] : [])));
-    return createRenderer({ cacheDir, cacheMaxBytes, jobs, sourcePath: this.#sourcePath, filters });
+    const [filters, executor] = [filtersOf(edits), farm?.executor];
+    return createRenderer({ cacheDir, cacheMaxBytes, jobs, sourcePath: this.#sourcePath, filters, executor });
   }
 
   refuseIfClosed(): void {

@@ -3,6 +3,7 @@ import { isObject, type Json } from '../json.js';
 const URLS = /\b[a-z][a-z\d+.-]{1,20}:\/\/[^\s"<>]+/gi;
 const HOLDS_URL = /(^|[._-])(url|uri)$|Url$|URL$/;
 const HOLDS_HEADERS = /(^|\.)headers($|[.[])/i;
+const HOLDS_FARM = /\.farm(\.redis|\.store)?$/;
 /** Anything shorter is more likely a word of the text than a secret. */
 const SHORTEST_SECRET = 8;
 
@@ -15,7 +16,7 @@ export function withoutSecrets(text: string, known: readonly string[] = []): str
 }
 
 /** Whether a message must not repeat what a field was given. */
-export const isSecretField = (field: string) => HOLDS_URL.test(field) || HOLDS_HEADERS.test(field);
+export const isSecretField = (field: string) => [HOLDS_URL, HOLDS_HEADERS, HOLDS_FARM].some((kind) => kind.test(field));
 
 /** The values of the headers and query strings in some params, longest first, to be known if they are echoed. */
 export function secretsIn(params: unknown): string[] {

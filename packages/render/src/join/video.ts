@@ -1,6 +1,5 @@
 import { conformRate, excerptOf, lengthOf, type Output, softCaptionsOf, type Timeline } from '#core';
 import { fingerprintOf } from '../ffmpeg/build.js';
-import { MAX_BATCH } from '../picture/batch.js';
 import { chunkMaker, type KeyedChunk, keyed } from '../picture/chunks.js';
 import { type Copy, planPicture, stocksOf } from '../picture/copy/plan.js';
 import { pathOf } from '../picture/copy/samples.js';
@@ -16,6 +15,7 @@ import { keptMetadata } from './metadata.js';
 
 /** Raise it when the same parts are joined into other bytes. */
 const VERSION = 2;
+const MOST_WARNINGS = 10;
 
 const identityOf = (part: KeyedChunk | Copy) =>
   'recipe' in part ? part.recipe.inputs : [part.stock.holder, part.spans[0]?.tick, part.frames];
@@ -47,29 +47,31 @@ export async function renderVideo(
   };
 
   let [framesEncoded, framesCopied] = [0, 0];
+  const warnings = new Set<string>();
   const meterFor = progressMeter(frames, onProgress);
-  const obtainChunk = chunkMaker(workshop);
+  const chunks = chunkMaker(workshop);
   const copied = async (copy: Copy) => {
     framesCopied += copy.frames;
     meterFor(copy.frames)(copy.frames);
     return { path: await pathOf(copy.stock.holder, workshop), copy };
   };
-  const encoded = async (keyedChunk: KeyedChunk) => {
+  const obtained = async (keyedChunk: KeyedChunk) => {
     const { frames } = keyedChunk.chunk;
     const onFrames = meterFor(frames);
-    const { path, made } = await obtainChunk(keyedChunk, onFrames);
-    if (made) framesEncoded += frames;
+    const { path, encoded, warning } = await chunks.obtain(keyedChunk, onFrames);
+    if (encoded) framesEncoded += frames;
     onFrames(frames);
+    if (warning) warnings.add(warning);
     return { path };
   };
   const entry = await workshop.cache.obtain({ shelf: 'renders', extension: format, inputs }, async (path) => {
     const [sound, metadata, parts] = await Promise.all([
       score && encodeScore(score, workshop),
       tagsOf ? keptMetadata(workshop.sourcePath(tagsOf), workshop.signal) : undefined,
-      // Lanes for each job's batch and its next, which is then ready when the encoder ends.
-      inLanes(2 * MAX_BATCH * workshop.pool.jobs, plan, (part) => ('recipe' in part ? encoded(part) : copied(part))),
+      inLanes(chunks.lanes, plan, (part) => ('recipe' in part ? obtained(part) : copied(part))),
     ]);
     await join({ format, encoding, frames, parts, sound: sound?.path, captions, metadata }, path, workshop);
+    return warnings.size > 0 ? [...warnings].sort().slice(0, MOST_WARNINGS) : undefined;
   });
-  return { entry, frames, framesEncoded, framesCopied };
+  return { entry, frames, framesEncoded, framesCopied, warnings: entry.note };
 }

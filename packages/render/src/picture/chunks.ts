@@ -1,16 +1,13 @@
-import { Ratio } from '#core';
-import type { Entry, Recipe } from '../cache/cache.js';
+import type { Recipe } from '../cache/cache.js';
 import { ffmpegBuild, fingerprintOf, requireOf } from '../ffmpeg/build.js';
 import { withoutBranches } from '../steps/branches.js';
 import type { Workshop } from '../workshop.js';
-import { batching } from './batch.js';
-import { checkFrames } from './check.js';
 import { CODECS } from './codecs.js';
 import { type Command, chunkCommand } from './command.js';
 import type { Copy } from './copy/plan.js';
 import { identityOf } from './draw.js';
+import { localExecutor } from './executor.js';
 import type { Chunk, Encoding } from './plan.js';
-import { readSampleTable } from './sample-table.js';
 
 /** A chunk with its place in the cache. */
 export interface KeyedChunk {
@@ -41,15 +38,12 @@ export async function keyed(
   return result;
 }
 
-/** Gives a function from a chunk to its file: from the cache, or encoded on this machine and checked. */
+/** Gives chunks' files: from the cache, or else from the workshop's executor. */
 export function chunkMaker(workshop: Workshop) {
-  const draw = batching(workshop);
-  return ({ chunk, recipe }: KeyedChunk, onFrames: (frames: number) => void): Promise<Entry<void>> => {
-    const { source, window, encoding, frames } = chunk;
-    const what = `The chunk from ${(window.from / Ratio.toNumber(source.rate)).toFixed(2)} s of the source`;
-    return workshop.cache.obtain(recipe, (path) => {
-      const check = () => checkFrames(what, readSampleTable(path), { ...encoding, frames });
-      return draw({ scene: chunk, command: chunkCommand(chunk), path, check, onFrames });
-    });
+  const executor = (workshop.executor ?? localExecutor)(workshop);
+  const obtain = async ({ chunk, recipe }: KeyedChunk, onFrames: (frames: number) => void) => {
+    const entry = await workshop.cache.obtain(recipe, (path) => executor.make({ chunk, recipe, path, onFrames }));
+    return { path: entry.path, encoded: entry.made && entry.note.encoded, warning: entry.note.warning };
   };
+  return { lanes: executor.lanes, obtain };
 }

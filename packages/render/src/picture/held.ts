@@ -47,14 +47,19 @@ export async function heldOf({ media, picture }: Clip, fit: number, workshop: Wo
   const frame = picture[fit]?.step.geometry?.size;
   if (!frame) throw new TypeError('A fit needs a geometry');
   if (media.kind !== 'image' || !media.size || picture[fit]?.step.args.blank) {
-    return { still: null, size: frame, key: frame };
+    return holding(null, frame, workshop);
   }
   const own = picture.slice(0, fit).map(({ step }) => step);
   const size = inside(frame, own.findLast(({ geometry }) => geometry)?.geometry?.size ?? media.size);
   const steps = [...own, { type: 'scale', version: 1, args: { ...size }, geometry: { size } }];
   const source = { ...stillSourceOf(media), size: media.size };
-  const keys = await keysOf(steps, media.size, workshop).catch(drawingFailed);
-  return { still: { source, steps }, size, key: [VERSION, await stillTools(), source, keys] };
+  return holding({ source, steps }, size, workshop);
+}
+
+export async function holding(still: Held['still'], size: Size, workshop: Workshop): Promise<Held> {
+  if (!still) return { still, size, key: size };
+  const keys = await keysOf(still.steps, still.source.size, workshop).catch(drawingFailed);
+  return { still, size, key: [VERSION, await stillTools(), still.source, keys] };
 }
 
 /** A held picture as if it were a video of `length` frames, with what planning needs to know of one. */

@@ -1,4 +1,4 @@
-import { type Clock, Ratio, type Size, type Ticks } from '#core';
+import { type Clock, Ratio, type Size, type Step, type Ticks } from '#core';
 import type { Source } from '../probe/conform.js';
 import { type PacketIndex, positionAt } from '../probe/packet-index.js';
 import type { Filter } from '../steps/filter.js';
@@ -27,8 +27,16 @@ export interface Motion {
   layer?: Shot;
 }
 
+/** A step, and whether it changes as it goes or has a layer. */
+export interface Stage {
+  step: Step;
+  moves: boolean;
+}
+
 /** What a clip's steps do to its frames. */
 export interface Look {
+  /** What the rest was made from. */
+  stages: Stage[];
   filters: (Filter | Effect)[];
   /** The hashes of the stored files that the filters draw on. */
   reads: string[];

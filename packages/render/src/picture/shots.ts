@@ -21,14 +21,16 @@ import { clearFilters } from './clear.js';
 import { effectOf } from './effects.js';
 import { gridOf } from './grid.js';
 import { fitInto, heldFootage, heldFrom, heldOf } from './held.js';
-import { type Footage, type Look, type Motion, type Shot, slice } from './pieces.js';
+import { type Footage, type Look, type Motion, type Shot, type Stage, slice } from './pieces.js';
 
-async function footageOf(source: Source, clear: boolean, workshop: Workshop): Promise<Footage> {
+export async function footageOf(source: Source, clear: boolean, workshop: Workshop): Promise<Footage> {
   const index = await packetIndex(source, workshop);
   return { source: clear ? { ...source, clear } : source, index, grid: gridOf(index.gops, source) };
 }
 
-async function lookOfStep(step: Step, size: Size, clear: boolean, workshop: Workshop): Promise<Look> {
+type Drawn = Omit<Look, 'stages'>;
+
+async function lookOfStep(step: Step, size: Size, clear: boolean, workshop: Workshop): Promise<Drawn> {
   const after = step.geometry?.size ?? size;
   if (step.type === 'fit') return { filters: fitInto(after, size), reads: [], size: after };
   const filter = filterFor(step.type, workshop.filters);
@@ -58,6 +60,25 @@ function once<Value>() {
   };
 }
 
+/** Gives a function from steps, and the frame that the first receives, to their look. */
+export function looker(workshop: Workshop, clear: boolean) {
+  const [steps, looks] = [once<Promise<Drawn>>(), once<Promise<Look>>()];
+
+  async function lookOf(stages: Stage[], original: Size): Promise<Look> {
+    let look: Drawn = { filters: [], reads: [], size: original };
+    for (const { step, moves } of stages) {
+      const { filters, reads, size } = look;
+      const next = moves
+        ? { filters: [effectOf(step, size)], reads: [], size }
+        : await steps([step, size], () => lookOfStep(step, size, clear, workshop));
+      look = { filters: [...filters, ...next.filters], reads: [...reads, ...next.reads], size: next.size };
+    }
+    return { ...look, stages };
+  }
+
+  return (stages: Stage[], size: Size) => looks([size, stages], () => lookOf(stages, size));
+}
+
 const moves = ({ progress, layer }: Applied) => progress !== undefined || layer !== undefined;
 
 /** The steps without any moving overlay of which nothing would be seen. */
@@ -74,19 +95,7 @@ function seen(picture: readonly Applied[], original: Size): Applied[] {
  * With `clear` they keep their transparency, which every step must be able to.
  */
 export async function shotsOf(clips: readonly Clip[], workshop: Workshop, { clear = false } = {}): Promise<Shot[]> {
-  const [footages, steps, looks] = [once<Promise<Footage>>(), once<Promise<Look>>(), once<Promise<Look>>()];
-
-  async function lookOf(picture: readonly Applied[], original: Size): Promise<Look> {
-    let look: Look = { filters: [], reads: [], size: original };
-    for (const applied of picture) {
-      const [{ filters, reads, size }, { step }] = [look, applied];
-      const next = moves(applied)
-        ? { filters: [effectOf(step, size)], reads: [], size }
-        : await steps([step, size], () => lookOfStep(step, size, clear, workshop));
-      look = { filters: [...filters, ...next.filters], reads: [...reads, ...next.reads], size: next.size };
-    }
-    return look;
-  }
+  const [footages, lookOf] = [once<Promise<Footage>>(), looker(workshop, clear)];
 
   /** The clip as video: a still or a sound becomes a picture that is held, with a tick for each frame. */
   async function filmed(clip: Clip, isClear: boolean) {
@@ -116,7 +125,8 @@ export async function shotsOf(clips: readonly Clip[], workshop: Workshop, { clea
     const { footage, picture: all, at, perTick } = await filmed(clip, isClear);
     const { size } = footage.source;
     const picture = seen(all, size);
-    const look = await looks([size, picture.map(({ step }) => step)], () => lookOf(picture, size));
+    const stages = picture.map((applied) => ({ step: applied.step, moves: moves(applied) }));
+    const look = await lookOf(stages, size);
     const motions = await Promise.all(picture.filter(moves).map((applied) => motionOf(clip, applied)));
     const { length } = clip;
     return { footage, piece: slice({ at, perTick, length, look, ...(motions.length > 0 && { motions }) }, 0, length) };

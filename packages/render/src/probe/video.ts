@@ -32,7 +32,7 @@ export interface Opened {
 /** Pixels this close to square are a rounding in an earlier resize, and are not worth scaling for. */
 const NEARLY_SQUARE = 0.005;
 const BROADCAST = /^mpeg(ts)?$/;
-const ALPHA_DECODERS: Record<string, string> = { vp8: 'libvpx', vp9: 'libvpx-vp9' };
+export const ALPHA_DECODERS: Record<string, string> = { vp8: 'libvpx', vp9: 'libvpx-vp9' };
 
 function isCutOff({ times, lastDuration }: Packets, { contents, track }: Opened, timeBase: Ratio): boolean {
   const end = (times.at(-1) ?? 0) + lastDuration - Math.min(0, times[0] ?? 0);

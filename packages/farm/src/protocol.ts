@@ -1,0 +1,57 @@
+// What clients and workers agree on.
+import { CutlogError, canonical, type ErrorCode, isObject, type Retry } from '#core';
+import { hashOfText, type Needs } from '#render';
+
+/** Every key in Redis starts with this. */
+export const PREFIX = 'cutlog';
+
+/** There is a queue for each set of needs, and a worker serves those that it meets. */
+export const queueOf = (needs: Needs): string => hashOfText(canonical(needs)).slice(0, 24);
+
+/** Sets of leases. */
+export const SETS = {
+  /** The needs, as JSON, that clients have had lately. */
+  needs: `${PREFIX}:needs`,
+  /** The workers that take jobs from a queue. */
+  serving: (queue: string) => `${PREFIX}:serving:${queue}`,
+  /** What the other workers lack for it. */
+  lacking: (queue: string) => `${PREFIX}:lacking:${queue}`,
+  /** The calls that wait for a chunk. */
+  wanting: (key: string) => `${PREFIX}:wanting:${key}`,
+  /** The workers that would draw a chunk otherwise than its key says. */
+  declining: (key: string) => `${PREFIX}:declining:${key}`,
+  /** Each is the hash of a purged source, a space, and an id of the purge. */
+  purges: `${PREFIX}:purges`,
+};
+
+/** Tells how many frames of a chunk are done, or `ENDED`. A message that is lost costs only time. */
+export const channelOf = (key: string): string => `${PREFIX}:news:${key}`;
+export const ENDED = 'ended';
+
+interface Failure {
+  code: ErrorCode;
+  message: string;
+  hint: string;
+  retry?: Retry;
+  details?: Record<string, unknown>;
+}
+
+const SEE_WORKER = "See the workers' output, or render without the farm";
+
+export function asCutlogError(error: unknown): CutlogError {
+  if (error instanceof CutlogError) return error;
+  return new CutlogError('RENDER_FAILED', error instanceof Error ? error.message : String(error), { hint: SEE_WORKER });
+}
+
+/** A worker's errors travel as JSON. Any other reason is BullMQ's own, such as a job that stalled too often. */
+export function failureFrom(reason: string): CutlogError {
+  let told: unknown;
+  try {
+    told = JSON.parse(reason);
+  } catch {
+    told = undefined;
+  }
+  const plain: Failure = { code: 'FARM_UNAVAILABLE', message: reason, hint: SEE_WORKER };
+  const { code, message, ...options } = isObject(told) ? { ...plain, ...told } : plain;
+  return new CutlogError(code, `A worker could not make a chunk: ${message}`, options);
+}

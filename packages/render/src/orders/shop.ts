@@ -1,0 +1,89 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { CutlogError, quote } from '#core';
+import { purge } from '../cache/upkeep.js';
+import { chunkMaker } from '../picture/chunks.js';
+import type { RendererOptions } from '../renderer.js';
+import { type Workshop, workshops } from '../workshop.js';
+import { orderOf } from './describe.js';
+import { buildFor, shortOf } from './needs.js';
+import type { Needs, Order } from './order.js';
+import { chunkOf } from './rebuild.js';
+
+export interface ShopOptions extends Omit<RendererOptions, 'sourcePath' | 'executor'> {
+  /** Writes the file with this hash to `path`, having checked it. */
+  fetchSource(sha256: string, path: string, signal?: AbortSignal): Promise<void>;
+}
+
+export interface Delivery {
+  signal: AbortSignal;
+  onFrames(frames: number): void;
+  /** Is given the finished chunk, and a free path on the same disk. */
+  deliver(chunk: { path: string; warning?: string }, scratch: string): Promise<void>;
+}
+
+/** `declined`: this machine arrives at another key, and so would give other bytes. */
+export type Outcome = 'encoded' | 'reused' | 'declined';
+
+/** Makes chunks to order, for projects that are elsewhere. Their sources are entries of its cache. */
+export interface ChunkShop {
+  lacks(needs: Needs): Promise<string[]>;
+  make(order: Order, delivery: Delivery): Promise<Outcome>;
+  purge(sha256: string): void;
+  close(): Promise<void>;
+}
+
+/** An order's files stay pinned until the next comes, so that even a source larger than the cache is fetched once. */
+const LINGER_MS = 5000;
+
+function unlisted(sha256: string): never {
+  throw new CutlogError('INVALID_PARAMS', `The job reads ${quote(sha256)}, which is not among its files`, {
+    hint: 'A step names each file that it reads by its hash, in its arguments',
+  });
+}
+
+/** Fails at once without a working ffmpeg. */
+export async function createChunkShop({ fetchSource, ...options }: ShopOptions): Promise<ChunkShop> {
+  const inWorkshop = workshops({ ...options, sourcePath: unlisted });
+  await inWorkshop(undefined, (workshop) => buildFor('h264', workshop));
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  const open = new Set<Promise<unknown>>();
+
+  async function stocked(files: readonly string[], workshop: Workshop): Promise<Workshop> {
+    const paths = new Map<string, string>();
+    for (const sha256 of files) {
+      const recipe = { shelf: 'sources', extension: 'bin', inputs: sha256 };
+      const entry = await workshop.cache.obtain(recipe, (path) => fetchSource(sha256, path, workshop.signal));
+      paths.set(sha256, entry.path);
+    }
+    return { ...workshop, sourcePath: (sha256) => paths.get(sha256) ?? unlisted(sha256) };
+  }
+
+  async function fulfil(order: Order, { onFrames, deliver }: Delivery, workshop: Workshop): Promise<Outcome> {
+    const chunk = await chunkOf(order, workshop);
+    if ((await orderOf(chunk, workshop)).key !== order.key) return 'declined';
+    const { encoded, ...made } = await chunkMaker(workshop).obtain(chunk, onFrames);
+    await deliver(made, workshop.cache.scratch('bin'));
+    return encoded ? 'encoded' : 'reused';
+  }
+
+  return {
+    lacks: (needs) => inWorkshop(undefined, (workshop) => shortOf(needs, workshop)),
+    make: (order, delivery) =>
+      new Promise((resolve, reject) => {
+        const call: Promise<unknown> = inWorkshop(delivery.signal, async (workshop) => {
+          resolve(await fulfil(order, delivery, await stocked(order.files, workshop)));
+          await Promise.allSettled([sleep(LINGER_MS, undefined, { signal: closing.signal })]);
+        })
+          .catch(reject)
+          .finally(() => open.delete(call));
+        open.add(call);
+      }),
+    purge: (sha256) => void purge(options.cacheDir, sha256),
+    async close() {
+      closing.abort();
+      await Promise.all(open);
+    },
+  };
+}

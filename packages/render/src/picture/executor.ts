@@ -1,0 +1,64 @@
+import { CutlogError, Ratio } from '#core';
+import type { Recipe } from '../cache/cache.js';
+import type { Finished } from '../ffmpeg/run.js';
+import type { Workshop } from '../workshop.js';
+import { batching, MAX_BATCH } from './batch.js';
+import { checkFrames } from './check.js';
+import { chunkCommand } from './command.js';
+import type { Chunk } from './plan.js';
+import { readSampleTable } from './sample-table.js';
+
+export interface ChunkTask {
+  chunk: Chunk;
+  recipe: Recipe;
+  /** Where the file is to be written. */
+  path: string;
+  onFrames(frames: number): void;
+}
+
+export interface MadeChunk {
+  /** False if it was found somewhere. */
+  encoded: boolean;
+  warning?: string;
+}
+
+/** Makes the chunks that one call misses in its cache. It stops when the workshop's signal fires. */
+export interface ChunkExecutor {
+  /** How many chunks it should be asked for at once. */
+  lanes: number;
+  /** Writes a file that has been checked. */
+  make(task: ChunkTask): Promise<MadeChunk>;
+}
+
+/**
+ * What decoders say of broken bytes, which they paper over as a player would. Their complaints of missing references
+ * are left out, and so is `-xerror`, because a seek in a sound file causes those too.
+ */
+const DAMAGE =
+  /error while decoding MB|Error at MB|Invalid NAL unit size|tex damaged|cu_qp_delta|Failed to decode frame/;
+
+/** Encodes on this machine. */
+export function localExecutor(workshop: Workshop): ChunkExecutor {
+  const draw = batching(workshop);
+  return {
+    // For each job's batch and its next, which is then ready when the encoder ends.
+    lanes: 2 * MAX_BATCH * workshop.pool.jobs,
+    async make({ chunk, path, onFrames }) {
+      const { source, window, encoding, frames } = chunk;
+      const from = `${(window.from / Ratio.toNumber(source.rate)).toFixed(2)} s`;
+      let damaged = false;
+      const check = ({ messages }: Finished) => {
+        damaged ||= messages.some((line) => DAMAGE.test(line));
+        checkFrames(`The chunk from ${from} of the source`, readSampleTable(path), { ...encoding, frames });
+      };
+      const attempt = (scene: Chunk) => draw({ scene, command: chunkCommand(scene), path, check, onFrames });
+      await attempt(chunk).catch((error: unknown) => {
+        if (!(damaged && window.steady && error instanceof CutlogError && error.code === 'RENDER_FAILED')) throw error;
+        // The decoder lost frames, so those before them are held, as at a variable rate.
+        return attempt({ ...chunk, window: { ...window, steady: false } });
+      });
+      const warning = `A source is damaged after ${from} of its own time; frames there may be smeared or held`;
+      return { encoded: true, warning: damaged ? warning : undefined };
+    },
+  };
+}
