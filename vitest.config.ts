@@ -20,6 +20,9 @@ export default defineConfig({
   test: {
     include: ['packages/*/test/**/*.test.ts', 'test/**/*.test.ts'],
     setupFiles: ['fixtures/after-each-file.mjs'],
+    // Loading the source again for each file would take longer than most files do.
+    isolate: false,
+    maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

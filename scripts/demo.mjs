@@ -53,9 +53,7 @@ async function exportBranches(project) {
     await project.export(branch, path, { overwrite: true });
     console.log(`  ${path}`);
   }
-  console.log(
-    '\nTo see the history, in the checkout:\n  node packages/cli/dist/bin.js log --project demo-output/demo.cutlog',
-  );
+  console.log('\nTo see the history, in the checkout:\n  node dist/bin.js log --project demo-output/demo.cutlog');
 }
 
 rmSync(PROJECT, { recursive: true, force: true });

@@ -19,6 +19,7 @@ function installPackages() {
 function build() {
   const turbo = inRoot('node_modules/turbo/bin/turbo');
   capture(process.execPath, [turbo, 'run', 'build'], { env: { TURBO_TELEMETRY_DISABLED: '1' } });
+  capture(process.execPath, [inRoot('scripts/bundle.mjs')]);
 }
 
 const TOOLS = { ffmpeg: 'CUTLOG_FFMPEG', ffprobe: 'CUTLOG_FFPROBE' };

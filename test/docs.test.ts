@@ -50,7 +50,7 @@ async function folderFor(page) {
   const { dependencies, devDependencies } = JSON.parse(read('package.json'));
   const libraries = Object.keys({ ...dependencies, ...devDependencies }).map((name) => name.split('/')[0]);
   for (const name of new Set(libraries)) symlinkSync(join(ROOT, 'node_modules', name), join(bin, '..', name));
-  const launcher = `#!/bin/sh\nexec "${process.execPath}" "${join(ROOT, 'packages/cli/dist/bin.js')}" "$@"\n`;
+  const launcher = `#!/bin/sh\nexec "${process.execPath}" "${join(ROOT, 'dist/bin.js')}" "$@"\n`;
   writeFileSync(join(bin, 'cutlog'), launcher, { mode: 0o755 });
   copyFileSync(talk, join(folder, 'talk.mp4'));
   const names = /<!-- media: (.*?) -->/.exec(read(page))?.[1].split(' ') ?? [];

@@ -4,7 +4,7 @@ import { batchOf } from '../edit.mjs';
 import { node } from '../node.mjs';
 import { medians } from '../timing.mjs';
 
-const BIN = new URL('../../packages/cli/dist/bin.js', import.meta.url);
+const BIN = new URL('../../dist/bin.js', import.meta.url);
 
 export const cliStart = {
   name: 'cli-start',

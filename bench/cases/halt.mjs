@@ -2,7 +2,7 @@ import { tempPath } from '../../fixtures/index.mjs';
 import { inProject } from '../cold.mjs';
 import { node } from '../node.mjs';
 
-const BIN = new URL('../../packages/cli/dist/bin.js', import.meta.url);
+const BIN = new URL('../../dist/bin.js', import.meta.url);
 
 /** Renders one new grade after another, so that even a short piece is at work when the halt comes. */
 async function renderUntilStopped(project) {

@@ -5,7 +5,7 @@ import { markedSound, markedStill } from '../../../fixtures/index.mjs';
 import { serving } from '../../sdk/test/support/server.js';
 import { shell } from './shell.js';
 
-const SDK = new URL('../../sdk/dist/public.js', import.meta.url).href;
+const SDK = new URL('../../../dist/index.js', import.meta.url).href;
 const photo = await markedStill();
 
 async function imported(source = photo) {

@@ -4,7 +4,7 @@ import { beforeAll, describe, test, vi } from 'vitest';
 import { framesShown, markedStill, markedVideo, pixelsOf } from '../../../fixtures/index.mjs';
 import { shell } from './shell.js';
 
-const SDK = new URL('../../sdk/dist/public.js', import.meta.url).href;
+const SDK = new URL('../../../dist/index.js', import.meta.url).href;
 
 let clip: string;
 beforeAll(async () => {
@@ -111,7 +111,7 @@ describe.concurrent('cutlog', () => {
   test('history never loads the renderer, and a closed pipe is quiet', async ({ expect }) => {
     const { cwd, start, cutlog } = await imported();
     const hook =
-      "export const resolve = (name, at, next) => name === '#render' ? Promise.reject(new Error('loaded')) : next(name, at);";
+      "export const resolve = (name, at, next) => name === 'fluent-ffmpeg' ? Promise.reject(new Error('loaded')) : next(name, at);";
     writeFileSync(join(cwd, 'hook.mjs'), hook);
     const node = ['--no-warnings', '--loader', './hook.mjs'];
     for (const line of ['log', 'fork other']) expect(await cutlog(line, { node })).toMatchObject({ status: 0 });

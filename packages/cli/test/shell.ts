@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { tempFolder } from '../../../fixtures/index.mjs';
 
-export const BIN = fileURLToPath(new URL('../dist/bin.js', import.meta.url));
+export const BIN = fileURLToPath(new URL('../../../dist/bin.js', import.meta.url));
 
 /** The built command, in a folder of its own. A line is split at its spaces; a list is passed as it is. */
 export function shell() {

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, writeSync } from 'node:fs';
-import { defineAction, file, z } from '../../sdk/dist/public.js';
+import { defineAction, file, z } from '../../../dist/index.js';
 
 function chatter() {
   console.log('from the console');

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import { CutlogError } from '#core';
+import { LRUCache } from 'lru-cache';
+import { CutlogError, canonical } from '#core';
 import type { Workshop } from '../workshop.js';
 import { INSTALL_COMMAND, identityOf } from './binaries.js';
 import { runFfmpeg } from './run.js';
@@ -43,9 +44,20 @@ export async function askBuild(signal?: AbortSignal): Promise<Build> {
   return { version: versionIn(banner), release: releaseIn(banner), banner, encoders, filters };
 }
 
-/** Remembered on disk until the program changes, so it usually starts no process. */
-export async function ffmpegBuild({ cache, signal }: Context): Promise<Build> {
-  return cache.remember('builds', identityOf('ffmpeg'), () => askBuild(signal));
+const answers = new LRUCache<string, Build | string>({ max: 64 });
+
+/** Remembered until the program changes: on disk for the next process, and in memory for the next project. */
+function remembered<Answer extends Build | string>({ cache }: Context, question: unknown, ask: () => Promise<Answer>) {
+  const inputs = [identityOf('ffmpeg'), question];
+  return cache.remember('builds', inputs, async () => {
+    const answer = (answers.get(canonical(inputs)) as Answer | undefined) ?? (await ask());
+    answers.set(canonical(inputs), answer);
+    return answer;
+  });
+}
+
+export async function ffmpegBuild(context: Context): Promise<Build> {
+  return remembered(context, 'build', () => askBuild(context.signal));
 }
 
 /** The encoders and filters, among those needed, that the build lacks. */
@@ -80,7 +92,7 @@ export async function fingerprintOf(
   const digest = () => hash.digest('hex').slice(0, 24);
   if (!encoder) return digest();
   requireOf(build, { encoders: [encoder.name] });
-  return context.cache.remember('builds', [identityOf('ffmpeg'), encoder], async () => {
+  return remembered(context, encoder, async () => {
     const options = ['-c', encoder.name, '-threads', 1, '-f', 'framemd5'];
     const outputs = [{ options, onData: (data: Buffer) => hash.update(data) }];
     await runFfmpeg({ inputs: [], graph: TEST_SIGNALS[encoder.kind], outputs }, context);

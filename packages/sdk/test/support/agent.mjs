@@ -1,6 +1,6 @@
 // Acts on a project from a process of its own. It says "ready", and starts when it is sent its job.
 import { once } from 'node:events';
-import * as cutlog from '../../dist/public.js';
+import * as cutlog from '../../../../dist/index.js';
 import { marksIn } from './marks.mjs';
 import { publish } from './publish.mjs';
 

@@ -2,7 +2,7 @@
 // and "ready MS" when the next MS milliseconds are the time to kill it.
 import { writeSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
-import { openProject } from '../../dist/public.js';
+import { openProject } from '../../../../dist/index.js';
 
 const { path, job, turn, source, target } = JSON.parse(process.argv[2]);
 const project = await openProject(path, { jobs: 1 });
