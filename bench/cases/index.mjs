@@ -1,6 +1,8 @@
 import { cliStart } from './cli-start.mjs';
 import { cold } from './cold.mjs';
+import { cutScale } from './cut-scale.mjs';
 import { drop } from './drop.mjs';
+import { farm } from './farm.mjs';
 import { firstFrame } from './first-frame.mjs';
 import { fiveForks } from './five-forks.mjs';
 import { gate } from './gate.mjs';
@@ -23,6 +25,7 @@ import { title } from './title.mjs';
 export const CASES = [
   cold,
   manyCuts,
+  cutScale,
   oneMoreCut,
   title,
   revert,
@@ -38,4 +41,5 @@ export const CASES = [
   logScale,
   drop,
   memory,
+  farm,
 ];

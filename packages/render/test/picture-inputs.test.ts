@@ -10,10 +10,11 @@ import {
   markedVideo,
   pixelsOf,
   probe,
+  soundHeard,
   tempPath,
   worstSyncMs,
 } from '../../../fixtures/index.mjs';
-import { cut, edit, studio } from './studio.js';
+import { cut, edit, studio, transcode } from './studio.js';
 
 const { open, render, frame } = studio();
 const clip = (options) => markedVideo({ sound: false, frames: 90, ...options });
@@ -40,7 +41,9 @@ describe.concurrent('timing', () => {
     ['interlacing', { name: 'fields.mkv', args: ['-flags', '+ildct+ilme'], filter: 'setfield=tff' }],
   ])('seeks exactly with %s', async (_, options) => {
     const { timeline } = await open(await clip(options));
-    expect(await framesShown(await render(edit(timeline, cut([2, 61]))))).toEqual([
+    const rendered = await render(edit(timeline, cut([2, 61])));
+    expect(rendered.warnings).toBeUndefined();
+    expect(await framesShown(rendered)).toEqual([
       [0, 2],
       [61, 90],
     ]);
@@ -55,6 +58,14 @@ describe.concurrent('timing', () => {
       [32, 45],
     ]);
     expect(await worstSyncMs(rendered, await clip({ sound: true, frames: 45 }))).toBeLessThan(15);
+  });
+
+  test('PCM sound may come first, in a file whose extension is wrong', async () => {
+    const source = await clip({ sound: true, frames: 30 });
+    const tracks = ['-map', '0:a', '-map', '0:v', '-c:v', 'copy', '-c:a', 'pcm_s16be', '-f', 'mov'];
+    const rendered = await render((await open(await converted('camera.JPG', '-i', source, ...tracks))).timeline);
+    expect(await framesShown(rendered)).toEqual([[0, 30]]);
+    expect(await worstSyncMs(rendered, source)).toBeLessThan(15);
   });
 
   test('recordings joined end to end play one after the other, in sync', async () => {
@@ -93,6 +104,17 @@ describe.concurrent('timing', () => {
     expect(await framesShown(await render(timeline))).toEqual([[0, media.length]]);
   });
 
+  test('damage inside a file is played through, with a warning that outlasts the first render', async () => {
+    const bytes = readFileSync(await clip());
+    const damaged = Buffer.from(bytes).fill(0x55, bytes.length >> 1, (bytes.length >> 1) + 1000);
+    const timeline = edit((await open(written('a.mp4', damaged))).timeline, transcode({ crf: 30 }));
+    const warnings = [expect.stringContaining('damaged after')];
+    expect(await render(timeline)).toMatchObject({ warnings, stats: { framesEncoded: 90 } });
+    const again = await render(timeline);
+    expect(again).toMatchObject({ warnings, stats: { framesEncoded: 0 } });
+    expect((await frameNumbers(again)).slice(60)).toEqual(Array.from({ length: 30 }, (_, n) => 60 + n));
+  });
+
   test.each(['gif', 'webp'])('an animated %s keeps every frame and its timing', async (format) => {
     const pages = Buffer.concat([0, 128, 255].map((grey) => Buffer.alloc(16 * 16 * 3, grey)));
     const image = sharp(pages, { raw: { width: 16, height: 48, channels: 3, pageHeight: 16 } });
@@ -114,11 +136,23 @@ describe.concurrent('timing', () => {
   });
 });
 
+test('another rate keeps the length and the sync', async () => {
+  const source = await clip({ sound: true, frames: 45 });
+  const rendered = await render(edit((await open(source)).timeline, cut([10, 25]), transcode({ fps: [24, 1] })));
+  const { video, audio } = await probe(rendered);
+  expect([video.nb_frames, Number(video.duration), Number(audio.duration)]).toEqual(['24', 1, expect.closeTo(1, 1)]);
+  const shown = await frameNumbers(rendered);
+  const [heard] = await soundHeard(rendered, source, [0.5]);
+  expect(Math.abs(heard - shown[12] / 30)).toBeLessThan(1 / 30);
+});
+
 describe.concurrent('shape', () => {
-  test('rotation is applied once', async () => {
-    const bytes = readFileSync(await clip({ frames: 3, filter: 'transpose=cclock' }));
-    const quarterTurn = [0, 0x10000, 0, -0x10000, 0];
-    for (const [n, value] of quarterTurn.entries()) bytes.writeInt32BE(value, bytes.lastIndexOf('tkhd') + 44 + 4 * n);
+  test.each([
+    ['rotation', 'transpose=cclock', [0, 1, 0, -1, 0]],
+    ['mirroring', 'vflip', [1, 0, 0, 0, -1]],
+  ])('%s is applied once', async (_, filter, matrix) => {
+    const bytes = readFileSync(await clip({ frames: 3, filter }));
+    for (const [n, value] of matrix.entries()) bytes.writeInt32BE(value << 16, bytes.lastIndexOf('tkhd') + 44 + 4 * n);
     const { timeline, media } = await open(written('phone.mp4', bytes));
     expect(media.size).toEqual({ width: 128, height: 72 });
     expect(await framesShown(await render(timeline))).toEqual([[0, 3]]);
@@ -181,6 +215,7 @@ describe.concurrent('colour', () => {
 test.each([
   ['empty.mp4', '', 'is empty'],
   ['notes.mp4', 'Some notes\n'.repeat(50), 'notes.mp4'],
+  ['unfinished.mp4', '\0\0\0\x10ftypisom\0\0\0\0\0\0\x10\0mdat'.padEnd(200), 'cut off'],
   ['script.mp4', 'ffconcat version 1.0\nfile other.mp4\n', 'names other files'],
   ['list.m3u8', '#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nother.ts\n', 'names other files'],
 ])('%s is unreadable', async (name, content, cause) => {

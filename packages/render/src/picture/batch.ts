@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { CutlogError, Ratio } from '#core';
 import { type Chain, graphText } from '../ffmpeg/graph.js';
-import { runFfmpeg } from '../ffmpeg/run.js';
+import { type Finished, runFfmpeg } from '../ffmpeg/run.js';
 import type { Pool } from '../pool.js';
 import { withoutBranches } from '../steps/branches.js';
 import type { Workshop } from '../workshop.js';
@@ -15,7 +15,7 @@ import { type Chunk, inputsOf } from './plan.js';
 
 export interface ChunkDrawing extends Drawing {
   scene: Chunk;
-  check(): void;
+  check(finished: Finished): void;
 }
 
 interface Order {
@@ -80,9 +80,10 @@ async function drawTogether(first: ChunkDrawing, drawings: ChunkDrawing[], works
   try {
     const graph = await graphText(sharedGraph(`0:${scene.source.stream}`, drawings), workshop);
     const how = { signal: workshop.signal, onProgress: ({ frames }: { frames: number }) => onFrames?.(frames) };
-    const { messages } = await runFfmpeg({ inputs, graph, outputs }, how);
-    for (const { check } of drawings) check();
-    return messages.length === 0;
+    const finished = await runFfmpeg({ inputs, graph, outputs }, how);
+    if (finished.messages.length > 0) return false;
+    for (const { check } of drawings) check(finished);
+    return true;
   } catch (error) {
     if (error instanceof CutlogError && error.code === 'ABORTED') throw error;
     // Drawn alone, the chunk at fault says what is wrong.

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { CutlogError } from '#core';
 import { graphText } from '../ffmpeg/graph.js';
-import { runFfmpeg } from '../ffmpeg/run.js';
+import { type Finished, runFfmpeg } from '../ffmpeg/run.js';
 import { playablePath } from '../probe/stand-in.js';
 import type { Workshop } from '../workshop.js';
 import { type Command, seekOptions } from './command.js';
@@ -31,8 +31,8 @@ export interface Drawing {
   scene: Scene;
   command: Command;
   path: string;
-  /** Throws if what was written is wrong, given how many frames ffmpeg counted. */
-  check(finished: { frames: number }): void | Promise<void>;
+  /** Throws if what was written is wrong, given what ffmpeg counted and said. */
+  check(finished: Finished): void | Promise<void>;
   onFrames?: (frames: number) => void;
   urgent?: boolean;
 }

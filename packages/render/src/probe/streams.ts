@@ -28,7 +28,7 @@ export interface Stream extends Appearance {
   nb_frames?: string;
   disposition?: Record<string, number>;
   tags?: Record<string, string>;
-  side_data_list?: { rotation?: number }[];
+  side_data_list?: { rotation?: number; displaymatrix?: string }[];
 }
 
 export interface Frame extends Appearance {

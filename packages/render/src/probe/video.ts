@@ -31,6 +31,8 @@ export interface Opened {
 
 /** Pixels this close to square are a rounding in an earlier resize, and are not worth scaling for. */
 const NEARLY_SQUARE = 0.005;
+/** A display matrix that mirrors top and bottom, for which ffprobe states no rotation. */
+const UPSIDE_DOWN = /^0+1: +\S+ +-/m;
 const BROADCAST = /^mpeg(ts)?$/;
 export const ALPHA_DECODERS: Record<string, string> = { vp8: 'libvpx', vp9: 'libvpx-vp9' };
 
@@ -51,13 +53,13 @@ function geometryOf(track: Stream, frame: Frame): Pick<Conform, 'stored' | 'disp
   const { width = 0, height = 0 } = frame;
   const stated = ratioIn(track.sample_aspect_ratio) ?? ratioIn(frame.sample_aspect_ratio) ?? Ratio.ONE;
   const aspect = Math.abs(Ratio.toNumber(stated) - 1) < NEARLY_SQUARE ? Ratio.ONE : stated;
-  const rotation = track.side_data_list?.find((data) => data.rotation !== undefined)?.rotation;
+  const { rotation, displaymatrix = '' } = track.side_data_list?.find((data) => data.rotation !== undefined) ?? {};
   const sideways = Math.abs(Math.round(rotation ?? 0)) % 180 === 90;
   const upright = (size: Size) => (sideways ? { width: size.height, height: size.width } : size);
   return {
     stored: upright({ width, height }),
     displayed: upright({ width: Ratio.round(Ratio.mul([width, 1], aspect)), height }),
-    turned: Boolean(rotation),
+    turned: Boolean(rotation) || UPSIDE_DOWN.test(displaymatrix),
   };
 }
 
