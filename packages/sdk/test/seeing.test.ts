@@ -79,9 +79,9 @@ describe('edits that measure', () => {
     expect((await project.facts('main')).duration).toBeCloseTo(2.3, 2);
   });
 
-  test('trimBorder keeps what any part of a video shows', async () => {
+  test('trimBorder keeps what any part of a video shows, and none of the border beside its colours', async () => {
     const boxes = ["x=16:y=8:w=16:h=16:enable='lt(n,15)'", "x=80:y=40:w=16:h=16:enable='gte(n,15)'"];
-    const filter = [fill('black', 0, 30), ...boxes.map((box) => `drawbox=t=fill:c=white:${box}`)].join(',');
+    const filter = [fill('black', 0, 30), ...boxes.map((box) => `drawbox=t=fill:c=red:${box}`)].join(',');
     const { project, main } = await projectOf(
       await markedVideo({ seconds: 1, sound: false, filter, args: ['-crf', 0] }),
     );

@@ -1,5 +1,6 @@
 import { Ratio } from '../time/ratio.js';
 import { alongside, layerFor } from './layers.js';
+import type { Ticks } from './media.js';
 import type { Op, Track } from './ops.js';
 import { Reel, slice } from './reel.js';
 import { retime } from './retime.js';
@@ -25,12 +26,15 @@ function withLayer(
   const turns = loop ? Math.ceil(lengthOf(clips) / lengthOf(once)) : 1;
   const others = Array.from({ length: turns }, () => once).flat();
   const attach = (clip: Clip, other: Clip) => withStep(clip, track, { ...applied, layer: layerFor(clip, other) });
-  // Removed material has no time of its own to give the layer, so if it comes back the first frame is held over it.
-  const held = (clip: Clip) => attach(clip, { ...slice(whole, 0, 1), perTick: Ratio.of(1, clip.length) });
+  // Removed material has no time of its own to give the layer, so if it comes back the layer pauses over it.
+  const held = (clip: Clip, elapsed: Ticks) => {
+    const frame = Ratio.floor(Ratio.mul([elapsed % lengthOf(once), 1], Ratio.div(media.rate, rate)));
+    return attach(clip, { ...slice(whole, frame, frame + 1), perTick: Ratio.of(1, clip.length) });
+  };
   let elapsed = 0;
   return alongside(clips, others, attach).map((clip) => {
     if (!clip.hidden) elapsed += clip.length;
-    return clip.hidden && (loop || elapsed < lengthOf(once)) ? held(clip) : clip;
+    return clip.hidden && (loop || elapsed < lengthOf(once)) ? held(clip, elapsed) : clip;
   });
 }
 

@@ -1,5 +1,6 @@
 import { Ratio } from '../time/ratio.js';
 import type { Ticks } from './media.js';
+import type { Range } from './ops.js';
 import { Reel, slice } from './reel.js';
 import { type Applied, type Clip, type Layer, type Linear, type Placed, placed } from './timeline.js';
 
@@ -68,6 +69,20 @@ export function alongside(
 
 export const isTransition = (applied: Applied): applied is Applied & { layer: Layer } =>
   applied.layer !== undefined && applied.step.type === 'transition';
+
+/** Whether this removed material lies between a transition and the rest of what the transition joins on. */
+export function interruptsTransition(clips: readonly Clip[], removed: Range): boolean {
+  const reel = Reel.of(clips);
+  const clipsIn = (range: Range) => reel.within(reel.spanOf(range));
+  const beside = (tick: Ticks, direction: string) =>
+    (tick >= 0 && tick < reel.length ? clipsIn({ start: tick, end: tick + 1 }) : [])
+      .flatMap(({ sound }) => sound.filter(isTransition))
+      .filter(({ step }) => step.args.direction === direction);
+  const transitions = [...beside(removed.start - 1, 'to'), ...beside(removed.end, 'from')];
+  return clipsIn(removed).some(({ sound, placedBy = [] }) =>
+    transitions.some(({ by }) => !placedBy.includes(by) && !sound.some((applied) => applied.by === by)),
+  );
+}
 
 /** The clips that play, each followed by the other side of any transition that it is in. */
 export function playing(clips: readonly Clip[], from: Ticks = 0): Placed[] {

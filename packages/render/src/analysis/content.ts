@@ -22,7 +22,7 @@ export async function videoContent(
   workshop: Workshop,
 ): Promise<Box | null> {
   const ticks = spread({ start: 0, end: lengthOf(timeline.clips) }, SAMPLED_FRAMES);
-  const frames = await Promise.all(ticks.map((tick) => drawFrame(timeline, canvas, tick, workshop)));
+  const frames = await Promise.all(ticks.map((tick) => drawFrame(timeline, canvas, tick, workshop, 'exact')));
   const sharp = await loadSharp();
   let content: Box | null = null;
   for (const { path } of frames) content = union(content, contentOf(await toRaster(sharp(path)), threshold));

@@ -56,17 +56,21 @@ export function chunkCommand(chunk: Chunk): Command {
   };
 }
 
-const TO_SRGB: Filter[] = [
-  { name: 'scale', options: { flags: `${SCALE_FLAGS}+full_chroma_int`, in_color_matrix: 'bt709', in_range: 'tv' } },
+/** Colour is stored for pairs of pixels. Smoothing it looks best, but spreads it past an edge that is to be measured. */
+const CHROMA = { smooth: SCALE_FLAGS, exact: 'neighbor+accurate_rnd+bitexact' };
+export type Chroma = keyof typeof CHROMA;
+
+const toSrgb = (chroma: Chroma): Filter[] => [
+  { name: 'scale', options: { flags: `${CHROMA[chroma]}+full_chroma_int`, in_color_matrix: 'bt709', in_range: 'tv' } },
   pixelFormat('rgb24'),
   // Players show BT.709 as sRGB; a PNG that said otherwise would look lighter than the video.
   { name: 'setparams', options: { color_trc: 'iec61966-2-1' } },
 ];
 
-export function frameCommand(scene: Scene, canvas: Chunk['encoding']['size']): Command {
+export function frameCommand(scene: Scene, canvas: Chunk['encoding']['size'], chroma: Chroma = 'smooth'): Command {
   return {
     decode: decodeOptions(scene),
-    graph: sceneGraph(scene, canvas, TO_SRGB),
+    graph: sceneGraph(scene, canvas, toSrgb(chroma)),
     encode: [
       ...EVERY_FRAME,
       ...REPEATABLE,

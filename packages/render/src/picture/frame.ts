@@ -4,7 +4,7 @@ import { ffmpegBuild, fingerprintOf, requireOf } from '../ffmpeg/build.js';
 import type { Workshop } from '../workshop.js';
 import { checkCount } from './check.js';
 import { filtersIn } from './chunks.js';
-import { frameCommand } from './command.js';
+import { type Chroma, frameCommand } from './command.js';
 import { draw, identityOf } from './draw.js';
 import { slice } from './pieces.js';
 import { type Scene, sceneOf } from './plan.js';
@@ -26,9 +26,10 @@ export async function drawFrame(
   canvas: Size,
   tick: Ticks,
   workshop: Workshop,
+  chroma?: Chroma,
 ): Promise<Entry<void>> {
   const scene = await sceneAt(timeline, tick, workshop);
-  const command = frameCommand(scene, canvas);
+  const command = frameCommand(scene, canvas, chroma);
   requireOf(await ffmpegBuild(workshop), { encoders: ['png'], filters: filtersIn(command) });
   const inputs = { ...identityOf(scene, command), build: await fingerprintOf(workshop) };
   const check = ({ frames }: { frames: number }) => checkCount(`Frame ${tick}`, frames, 1);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ranges, ref } from '../../params/schemas.js';
+import { interruptsTransition } from '../../timeline/layers.js';
 import { defineEdit } from '../define.js';
 
 export const restore = defineEdit({
@@ -15,6 +16,11 @@ export const restore = defineEdit({
   resolve({ ranges, asOf = 'source' }, parent) {
     const removed = parent.removed({ ranges, asOf });
     if (removed.length === 0) parent.warn('restore names no material that has been removed');
+    if (removed.some((range) => interruptsTransition(parent.timeline().clips, range))) {
+      parent.warn(
+        'A transition was made without this material, which now interrupts it; to have the transition made anew, `drop` or `amend` the edit that removed it',
+      );
+    }
     return [{ op: 'show', ranges: removed }];
   },
 });
