@@ -20,6 +20,8 @@ export interface Word {
 const bidi = (createRequire(import.meta.url)('bidi-js') as () => Bidi)();
 const dictionary = new Intl.Segmenter('und', { granularity: 'word' });
 const WITHOUT_SPACES = /^[\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+/** Shaping looks at five characters on each side of a run, and copies all the text that it is given. */
+const CONTEXT = 16;
 const PLAIN_SCRIPT = /^[\p{sc=Latin}\p{sc=Common}]/u;
 
 export const widthOf = (runs: readonly Run[]): number => runs.reduce((sum, { width }) => sum + width, 0);
@@ -51,10 +53,11 @@ export function wordsOf(text: string, fonts: Fonts, widest: number): Word[] {
       if (last?.typeface === typeface && last.level === level && last.plain === plain) last.end = end;
       else parts.push({ typeface, level, plain, start, end });
     }
-    return parts.map(({ typeface, level, start, end }) => ({
-      ...typeface.shape(text, start, end, level % 2 === 1),
-      level,
-    }));
+    return parts.map(({ typeface, level, start, end }) => {
+      const first = Math.max(0, start - CONTEXT);
+      const around = text.slice(first, end + CONTEXT);
+      return { ...typeface.shape(around, start - first, end - first, level % 2 === 1), level };
+    });
   }
 
   function lettersOf(start: number, end: number): Word[] {
