@@ -2,7 +2,8 @@ import type * as Bullmq from 'bullmq';
 import { type ChunkShop, type Order, type Outcome, readOrder } from '#render';
 import type { Depot } from './depot.js';
 import type { Link } from './link.js';
-import { asCutlogError, channelOf, SETS } from './protocol.js';
+import { neighboursOf } from './neighbours.js';
+import { asCutlogError, channelOf, claimOf, ENDED, SETS } from './protocol.js';
 
 /** What a worker tells of itself. None of it holds a credential. */
 export type WorkerEvent =
@@ -15,6 +16,9 @@ export type WorkerEvent =
 interface Means {
   /** The worker's. */
   id: string;
+  jobs: number;
+  stallMs: number;
+  queue: Bullmq.Queue;
   link: Link;
   depot: Depot;
   shop: ChunkShop;
@@ -22,51 +26,94 @@ interface Means {
   onEvent(event: WorkerEvent): void;
 }
 
-const WANTED_POLL_MS = 500;
+const LOOK_MS = 500;
 const DECLINE_MS = 600_000;
-const HAND_BACK_MS = 300;
+const HAND_BACK_MS = 500;
 
-/** Gives the function that BullMQ runs for each job. */
-export function jobRunner({ id, link, depot, shop, bullmq, onEvent }: Means) {
+/**
+ * Gives the function that BullMQ runs for each job. Neighbours that are made along with it are claimed but stay in
+ * the queue until they are stored, so a worker that dies loses none of them.
+ */
+export function jobRunner({ id, jobs, stallMs, queue, link, depot, shop, bullmq, onEvent }: Means) {
   const holders = (set: string) => link.answer(link.holders(set));
-  const isWanted = async (key: string) => (await holders(SETS.wanting(key))).length > 0;
+  const tell = (key: string, news: string) => link.redis.publish(channelOf(key), news).catch(() => {});
+  const isWanted = async ({ key }: Order) => (await holders(SETS.wanting(key))).length > 0;
+  const isDue = async (order: Order) => (await isWanted(order)) && !(await depot.hasChunk(order.key));
+  const isDeclined = async ({ key }: Order) => (await holders(SETS.declining(key))).includes(id);
 
-  async function make(order: Order): Promise<Outcome | 'withdrawn'> {
-    const { key } = order;
+  async function claim(orders: Order[], most: number): Promise<Order[]> {
+    const claims = orders.map(({ key }) => claimOf(key));
+    const won = await link.answer(link.claim(claims, most, stallMs));
+    return orders.filter(({ key }) => won.includes(claimOf(key)));
+  }
+
+  /** Gives nothing if all were withdrawn meanwhile. */
+  async function make(orders: Order[]): Promise<PromiseSettledResult<Outcome>[] | undefined> {
     const withdrawal = new AbortController();
     const { signal } = withdrawal;
-    // While Redis is away, the work goes on.
-    const look = async () => (await isWanted(key).catch(() => true)) || withdrawal.abort();
-    const watch = setInterval(look, WANTED_POLL_MS);
-    onEvent({ event: 'started', key });
+    const look = async () => {
+      // While Redis is away, the work goes on.
+      const wanted = await Promise.all(orders.map((order) => isWanted(order).catch(() => true)));
+      if (!wanted.includes(true)) withdrawal.abort();
+    };
+    const watch = setInterval(look, LOOK_MS);
+    for (const { key } of orders) onEvent({ event: 'started', key });
     try {
-      return await shop.make(order, {
+      const results = await shop.make(orders, {
         signal,
-        onFrames: (frames) => link.redis.publish(channelOf(key), String(frames)).catch(() => {}),
-        deliver: (chunk, scratch) => depot.putChunk(order, chunk, scratch, signal),
+        onFrames: ({ key }, frames) => tell(key, String(frames)),
+        deliver: (order, chunk, scratch) => depot.putChunk(order, chunk, scratch, signal),
       });
+      if (!signal.aborted) return results;
     } catch (error) {
-      if (signal.aborted) return 'withdrawn';
-      throw error;
+      if (!signal.aborted) throw error;
     } finally {
       clearInterval(watch);
     }
+    for (const { key } of orders) onEvent({ event: 'withdrawn', key });
+    return undefined;
   }
 
-  /** Gives whether the job is over, and not one for another worker. */
-  async function attend(order: Order): Promise<boolean> {
-    const { key } = order;
-    const [wanted, stored, declining] = await Promise.all([
-      isWanted(key),
-      depot.hasChunk(key),
-      holders(SETS.declining(key)),
-    ]);
-    if (!wanted || stored) return true;
-    if (declining.includes(id)) return false;
-    const event = await make(order);
+  async function conclude({ key }: Order, event: Outcome, isNeighbour: boolean): Promise<void> {
     onEvent({ event, key });
     if (event === 'declined') await link.answer(link.hold(SETS.declining(key), id, DECLINE_MS));
-    return event !== 'declined';
+    else if (isNeighbour) await link.answer(queue.remove(key).then(() => tell(key, ENDED)));
+  }
+
+  /** Adds what it claims to `claimed`, and gives whether the job is over and not one for another worker. */
+  async function attendClaimed(order: Order, claimed: Order[]): Promise<boolean> {
+    if (!(await isDue(order))) return true;
+    if (await isDeclined(order)) return false;
+    const encoders = jobs * (await holders(SETS.serving(queue.name))).length;
+    const near = await link.answer(neighboursOf(order, queue, encoders));
+    const neighbours = await claim(near.orders, near.most);
+    claimed.push(...neighbours);
+    const due = await Promise.all(neighbours.map(async (other) => (await isDue(other)) && !(await isDeclined(other))));
+    const orders = [order, ...neighbours.filter((_, place) => due[place])];
+
+    const results = (await make(orders)) ?? [];
+    for (const [place, each] of orders.entries()) {
+      const result = results[place];
+      if (result?.status === 'fulfilled') await conclude(each, result.value, place > 0);
+    }
+    // A neighbour that failed fails again, and says why, in its own turn.
+    const [own] = results;
+    if (own?.status === 'rejected') throw own.reason;
+    return own?.value !== 'declined';
+  }
+
+  async function attend(order: Order): Promise<boolean> {
+    const claimed = await claim([order], 1);
+    if (claimed.length === 0) return false;
+    const forEach = (command: (claim: string) => Promise<unknown>) =>
+      Promise.allSettled(claimed.map(({ key }) => link.answer(command(claimOf(key)))));
+    const renewal = setInterval(forEach, stallMs / 4, (key) => link.redis.set(key, '', 'PX', stallMs));
+    try {
+      return await attendClaimed(order, claimed);
+    } finally {
+      clearInterval(renewal);
+      await forEach((key) => link.redis.del(key));
+    }
   }
 
   return async (job: Bullmq.Job, token?: string): Promise<void> => {

@@ -15,6 +15,12 @@ const HOLDERS = `${NOW}
   redis.call('zremrangebyscore', KEYS[1], '-inf', now)
   return redis.call('zrange', KEYS[1], 0, -1)`;
 
+const CLAIM = `local won = {}
+  for _, key in ipairs(KEYS) do
+    if #won < tonumber(ARGV[1]) and redis.call('set', key, '', 'nx', 'px', ARGV[2]) then won[#won + 1] = key end
+  end
+  return won`;
+
 /** A connection to Redis that rides out a restart, but never waits longer than its patience. */
 export class Link {
   #lastError: unknown;
@@ -86,6 +92,11 @@ export class Link {
 
   async holders(set: string): Promise<string[]> {
     return (await this.redis.eval(HOLDERS, 1, set)) as string[];
+  }
+
+  /** Takes, for a while, the first of these keys that nobody has, and gives them. */
+  async claim(keys: readonly string[], most: number, ms: number): Promise<string[]> {
+    return (await this.redis.eval(CLAIM, keys.length, ...keys, most, ms)) as string[];
   }
 
   close(): void {

@@ -24,6 +24,9 @@ export const SETS = {
   purges: `${PREFIX}:purges`,
 };
 
+/** Exists while a worker is making the chunk. */
+export const claimOf = (key: string): string => `${PREFIX}:making:${key}`;
+
 /** Tells how many frames of a chunk are done, or `ENDED`. A message that is lost costs only time. */
 export const channelOf = (key: string): string => `${PREFIX}:news:${key}`;
 export const ENDED = 'ended';

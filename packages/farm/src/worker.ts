@@ -22,7 +22,7 @@ export interface FarmWorker {
   close(): Promise<void>;
 }
 
-const BEAT_MS = 250;
+const BEAT_MS = 400;
 /** A chunk that outlives this many workers may be what kills them. */
 const MOST_STALLS = 3;
 
@@ -43,7 +43,6 @@ export async function startWorker(settings: WorkerSettings): Promise<FarmWorker>
   const link = await Link.open(settings.redis, patienceMs);
 
   const id = randomUUID();
-  const runJob = jobRunner({ id, link, depot, shop, bullmq, onEvent });
   const workers = new Map<string, Worker>();
   const verdicts = new Map<string, string[]>();
   const purges = new Set<string>();
@@ -59,6 +58,8 @@ export async function startWorker(settings: WorkerSettings): Promise<FarmWorker>
 
   function serve(queue: string): Worker {
     const tell = (job?: { id?: string }) => link.redis.publish(channelOf(job?.id ?? ''), ENDED).catch(() => {});
+    const waiting = new bullmq.Queue(queue, { connection: link.redis, prefix: PREFIX }).on('error', () => {});
+    const runJob = jobRunner({ ...settings, id, stallMs, queue: waiting, link, depot, shop, bullmq });
     const worker = new bullmq.Worker(queue, runJob, {
       connection: link.redis,
       prefix: PREFIX,
@@ -66,7 +67,6 @@ export async function startWorker(settings: WorkerSettings): Promise<FarmWorker>
       lockDuration: stallMs,
       stalledInterval: Math.ceil(stallMs / 4),
       maxStalledCount: MOST_STALLS,
-      drainDelay: 1,
       runRetryDelay: BEAT_MS,
     });
     return worker

@@ -102,6 +102,20 @@ describe.skipIf(lacksServers)('a farm', () => {
     expect(keys).toEqual([...new Set(keys)]);
   });
 
+  test('a worker makes waiting neighbours along with its job, and takes them off the queue', async () => {
+    const [steps, long] = [fresh(), await markedVideo({ seconds: 24, rate: 2, gop: 4, sound: false })];
+    const earlier = workers.map(({ lines }) => lines.length);
+    const [rendered, local] = await Promise.all([
+      (await edited(steps, { farm }, long)).render(),
+      localHash(steps, long),
+    ]);
+    expect(rendered.sha256).toBe(local);
+    const said = workers.map(({ lines }, place) => lines.slice(earlier[place]).map((line) => JSON.parse(line).event));
+    expect(said.join(' ')).toContain('started,started');
+    expect(said.flat().filter((event) => event === 'started')).toHaveLength(12);
+    expect(await jobsLeft()).toEqual([]);
+  });
+
   test('a damaged chunk is made again, and a damaged source is sent again', async () => {
     const [steps, started] = [fresh(), since('started')];
     const first = await edited(steps);
@@ -155,14 +169,14 @@ describe.skipIf(lacksServers)('a farm', () => {
   });
 
   test('a halt stops the chunks under way and empties the queue', async () => {
-    const [started, withdrawn] = [since('started'), since('withdrawn')];
+    const [started, withdrawn, encoded] = ['started', 'withdrawn', 'encoded'].map(since);
     const { path, render } = await edited(fresh(slow(0.05)));
     const failure = failureOf(render());
-    await eventually(() => started().length === 2);
+    await eventually(() => started().length >= 2);
     await (await opened(path)).halt({ reason: 'enough' });
     expect((await failure).code).toBe('HALTED');
-    await eventually(async () => withdrawn().length === 2 && (await jobsLeft()).length === 0);
-    expect(started()).toHaveLength(2);
+    await eventually(async () => withdrawn().length === started().length && (await jobsLeft()).length === 0);
+    expect(encoded()).toEqual([]);
   });
 
   test("a chunk that fails is tried again, and then the caller gets the worker's error", async () => {

@@ -31,9 +31,11 @@ async function throughShop(build, { cacheMaxBytes = 2 ** 30, change = (order) =>
     lanes: 1,
     async make(task) {
       orders.push(JSON.parse(JSON.stringify(await orderOf(task, workshop))));
-      const deliver = async ({ path }) => copyFileSync(path, task.path);
+      const deliver = async (_, { path }) => copyFileSync(path, task.path);
       const delivery = { signal: workshop.signal, onFrames() {}, deliver };
-      outcomes.push(await shop.make(readOrder(change(orders.at(-1))), delivery));
+      const [{ value, reason }] = await shop.make([readOrder(change(orders.at(-1)))], delivery);
+      if (reason) throw reason;
+      outcomes.push(value);
       return { encoded: true };
     },
   });
@@ -110,5 +112,6 @@ test('an order that is not what its key says is declined, and one with text in t
   expect(altered((_, step) => Object.assign(step.args, { lut: 'look.cube' }))).toThrow('step.args.lut is');
   expect(altered((_, step) => Object.assign(step.args, { gamma: 'val*2' }))).toThrow('step.args.gamma is');
   const unlisted = altered((_, step) => Object.assign(step.args, { lut: 'a'.repeat(64) }))();
-  await expect(shop.make(unlisted, { signal: new AbortController().signal })).rejects.toThrow('not among its files');
+  const [{ reason }] = await shop.make([unlisted], { signal: new AbortController().signal });
+  expect(reason.message).toContain('not among its files');
 });

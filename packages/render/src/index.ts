@@ -6,6 +6,7 @@ export { type DoctorReport, doctor } from './doctor.js';
 export { orderOf } from './orders/describe.js';
 export { type Needs, type Order, readNeeds, readOrder } from './orders/order.js';
 export { type ChunkShop, createChunkShop, type Outcome, type ShopOptions } from './orders/shop.js';
+export { largestBatch } from './picture/batch.js';
 export type { ChunkExecutor, ChunkTask, MadeChunk } from './picture/executor.js';
 export { createPool, inLanes } from './pool.js';
 export type {

@@ -17,9 +17,9 @@ export interface ShopOptions extends Omit<RendererOptions, 'sourcePath' | 'execu
 
 export interface Delivery {
   signal: AbortSignal;
-  onFrames(frames: number): void;
+  onFrames(order: Order, frames: number): void;
   /** Is given the finished chunk, and a free path on the same disk. */
-  deliver(chunk: { path: string; warning?: string }, scratch: string): Promise<void>;
+  deliver(order: Order, chunk: { path: string; warning?: string }, scratch: string): Promise<void>;
 }
 
 /** `declined`: this machine arrives at another key, and so would give other bytes. */
@@ -28,7 +28,8 @@ export type Outcome = 'encoded' | 'reused' | 'declined';
 /** Makes chunks to order, for projects that are elsewhere. Their sources are entries of its cache. */
 export interface ChunkShop {
   lacks(needs: Needs): Promise<string[]>;
-  make(order: Order, delivery: Delivery): Promise<Outcome>;
+  /** Makes neighbours in one process where it can. They may read only the files of the first. */
+  make(orders: readonly Order[], delivery: Delivery): Promise<PromiseSettledResult<Outcome>[]>;
   purge(sha256: string): void;
   close(): Promise<void>;
 }
@@ -60,20 +61,31 @@ export async function createChunkShop({ fetchSource, ...options }: ShopOptions):
     return { ...workshop, sourcePath: (sha256) => paths.get(sha256) ?? unlisted(sha256) };
   }
 
-  async function fulfil(order: Order, { onFrames, deliver }: Delivery, workshop: Workshop): Promise<Outcome> {
-    const chunk = await chunkOf(order, workshop);
-    if ((await orderOf(chunk, workshop)).key !== order.key) return 'declined';
-    const { encoded, ...made } = await chunkMaker(workshop).obtain(chunk, onFrames);
-    await deliver(made, workshop.cache.scratch('bin'));
-    return encoded ? 'encoded' : 'reused';
+  async function fulfil(orders: readonly Order[], { onFrames, deliver }: Delivery, workshop: Workshop) {
+    // Each call is one encoder's work, so nothing is held back for the others.
+    const { obtain } = chunkMaker({ ...workshop, pool: { ...workshop.pool, jobs: 1 } });
+    const rebuilding = orders.map(async (order) => {
+      const chunk = await chunkOf(order, workshop);
+      return { order, chunk, agreed: (await orderOf(chunk, workshop)).key === order.key };
+    });
+    // Only chunks that wait at the same moment are drawn together.
+    await Promise.allSettled(rebuilding);
+    const making = rebuilding.map(async (rebuilt): Promise<Outcome> => {
+      const { order, chunk, agreed } = await rebuilt;
+      if (!agreed) return 'declined';
+      const { encoded, ...made } = await obtain(chunk, (frames) => onFrames(order, frames));
+      await deliver(order, made, workshop.cache.scratch('bin'));
+      return encoded ? 'encoded' : 'reused';
+    });
+    return Promise.allSettled(making);
   }
 
   return {
     lacks: (needs) => inWorkshop(undefined, (workshop) => shortOf(needs, workshop)),
-    make: (order, delivery) =>
+    make: (orders, delivery) =>
       new Promise((resolve, reject) => {
         const call: Promise<unknown> = inWorkshop(delivery.signal, async (workshop) => {
-          resolve(await fulfil(order, delivery, await stocked(order.files, workshop)));
+          resolve(await fulfil(orders, delivery, await stocked(orders[0]?.files ?? [], workshop)));
           await Promise.allSettled([sleep(LINGER_MS, undefined, { signal: closing.signal })]);
         })
           .catch(reject)

@@ -29,6 +29,10 @@ const MAX_BATCH_PIXELS = 2 * 1920 * 1080;
 /** Decoding through a longer gap costs more than starting again. */
 const MAX_GAP_SECONDS = 1.5;
 
+export function largestBatch({ codec, size }: Chunk['encoding']): number {
+  return codec === 'h264' ? Math.floor(Math.min(MAX_BATCH, MAX_BATCH_PIXELS / (size.width * size.height))) : 1;
+}
+
 /** Whether its frames are chosen by their timestamps alone, wherever decoding starts. */
 function canShare(chunk: Chunk): boolean {
   const { source, window, encoding } = chunk;
@@ -45,8 +49,7 @@ function takeBatch(waiting: Order[], jobs: number): Order[] {
   const batch = waiting.splice(0, 1);
   for (let last = batch[0]; last; ) {
     const { scene } = last.drawing;
-    const { width, height } = scene.encoding.size;
-    const room = Math.min(MAX_BATCH, MAX_BATCH_PIXELS / (width * height), (batch.length + waiting.length) / jobs);
+    const room = Math.min(largestBatch(scene.encoding), (batch.length + waiting.length) / jobs);
     const next = batch.length + 1 <= room ? waiting.findIndex(({ drawing }) => follows(drawing.scene, scene)) : -1;
     [last] = next < 0 ? [] : waiting.splice(next, 1);
     if (last) batch.push(last);
