@@ -35,6 +35,12 @@ export function farmOf({ farm, farmStore, farmPatience }: Common) {
   throw new UsageError('A farm needs both --farm and --farm-store', FARM_HINT);
 }
 
+/** The options of `openProject` that flags give. */
+export function settingsOf(common: Common) {
+  const { actor, run, jobs, cacheMaxBytes, retentionDays } = common;
+  return { actor, run, jobs, cacheMaxBytes, retentionDays, farm: farmOf(common) };
+}
+
 export const FARM_HINT = 'For example: --farm redis://HOST:6379 --farm-store s3://BUCKET';
 
 export const collect = (value: string, earlier: string[] = []) => [...earlier, value];

@@ -6,7 +6,7 @@ import type { Readable } from 'node:stream';
 import { setTimeout } from 'node:timers/promises';
 import { serve } from '#mcp';
 import { hostTools } from '#sdk';
-import { type Common, DEFAULT_PROJECT, farmOf, VERSION } from './common.js';
+import { type Common, DEFAULT_PROJECT, settingsOf, VERSION } from './common.js';
 import { loadPlugins } from './plugins.js';
 import { STATUS } from './status.js';
 
@@ -31,21 +31,13 @@ async function relay(): Promise<number> {
 }
 
 export async function runMcp({ root = '.', ...common }: Common & { root?: string }): Promise<never> {
-  const { plugin = [], actor, run, jobs, cacheMaxBytes, retentionDays } = common;
+  const { plugin = [] } = common;
   const isRelayed = process.env.CUTLOG_MCP_RELAYED !== undefined;
   delete process.env.CUTLOG_MCP_RELAYED;
   if (plugin.length > 0 && !isRelayed) process.exit(await relay());
 
   const project = common.project ?? (process.env.CUTLOG_PROJECT || join(root, DEFAULT_PROJECT));
-  const options = {
-    actor,
-    run,
-    jobs,
-    cacheMaxBytes,
-    retentionDays,
-    farm: farmOf(common),
-    ...(await loadPlugins(plugin)),
-  };
+  const options = { ...settingsOf(common), ...(await loadPlugins(plugin)) };
   const host = await hostTools(root, project, options);
   const output = isRelayed ? new Socket({ fd: PROTOCOL_FD, readable: false }) : process.stdout;
   const stopped = new Promise((resolve) => {

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CutlogError, projectExists, quote, Session } from '#sdk';
-import { DEFAULT_PROJECT, farmOf } from './common.js';
+import { DEFAULT_PROJECT, settingsOf } from './common.js';
 import type { Plugins } from './plugins.js';
 import type { Typed } from './program.js';
 import type { Syntax } from './syntax.js';
@@ -27,17 +27,8 @@ export async function withSession<Result>(
   }
   const scratch =
     !exists && (common.dryRun || !syntax.call.writes) ? await mkdtemp(join(tmpdir(), 'cutlog-')) : undefined;
-  const { actor, run, jobs, cacheMaxBytes, retentionDays } = common;
   try {
-    const session = await Session.open(scratch ?? path, {
-      actor,
-      run,
-      jobs,
-      cacheMaxBytes,
-      retentionDays,
-      farm: farmOf(common),
-      ...plugins,
-    });
+    const session = await Session.open(scratch ?? path, { ...settingsOf(common), ...plugins });
     return await work(session).finally(() => session.close());
   } finally {
     if (scratch) await rm(scratch, { recursive: true, force: true });

@@ -1,7 +1,7 @@
 import { userInfo } from 'node:os';
 import { serveReview } from '#review';
 import { projectExists, quote, Session } from '#sdk';
-import { type Common, DEFAULT_PROJECT, farmOf } from './common.js';
+import { type Common, DEFAULT_PROJECT, settingsOf } from './common.js';
 import type { Plugins } from './plugins.js';
 import { UsageError } from './status.js';
 import { printable, writeLines } from './terminal.js';
@@ -25,18 +25,10 @@ function person(): string {
 
 /** Serves until it is interrupted. It may come before the first import, so that an agent is watched from its start. */
 export async function runReview(common: Common & { port?: string }, plugins: Plugins): Promise<undefined> {
-  const { actor = person(), run, jobs, cacheMaxBytes, retentionDays, json } = common;
+  const { actor = person(), json } = common;
   const [port, path] = [portIn(common.port), common.project ?? (process.env.CUTLOG_PROJECT || DEFAULT_PROJECT)];
   const which = `${projectExists(path) ? '' : 'the new, empty project '}${quote(path)}`;
-  const session = await Session.open(path, {
-    actor,
-    run,
-    jobs,
-    cacheMaxBytes,
-    retentionDays,
-    farm: farmOf(common),
-    ...plugins,
-  });
+  const session = await Session.open(path, { ...settingsOf(common), actor, ...plugins });
   try {
     const { url, close } = await serveReview(session, port);
     const stopped = new Promise((resolve) => process.once('SIGINT', resolve).once('SIGTERM', resolve));

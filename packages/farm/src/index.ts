@@ -1,2 +1,3 @@
+export type { WorkerEvent } from './events.js';
 export { createFarm, type Farm, type FarmSettings } from './farm.js';
-export { type FarmWorker, startWorker, type WorkerEvent, type WorkerSettings } from './worker.js';
+export { type FarmWorker, startWorker, type WorkerSettings } from './worker.js';

@@ -1,17 +1,10 @@
 import type * as Bullmq from 'bullmq';
 import { type ChunkShop, type Order, type Outcome, readOrder } from '#render';
 import type { Depot } from './depot.js';
+import type { WorkerEvent } from './events.js';
 import type { Link } from './link.js';
 import { neighboursOf } from './neighbours.js';
 import { asCutlogError, channelOf, claimOf, ENDED, SETS } from './protocol.js';
-
-/** What a worker tells of itself. None of it holds a credential. */
-export type WorkerEvent =
-  | { event: 'ready'; redis: string; store: string }
-  | { event: 'fetched'; sha256: string }
-  | { event: 'started' | Outcome | 'withdrawn'; key: string }
-  | { event: 'failed'; key: string; message: string }
-  | { event: 'trouble'; message: string };
 
 interface Means {
   /** The worker's. */

@@ -3,13 +3,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Worker } from 'bullmq';
 import { createChunkShop, readNeeds, type ShopOptions } from '#render';
 import { Depot } from './depot.js';
+import type { WorkerEvent } from './events.js';
 import type { FarmSettings } from './farm.js';
-import { jobRunner, type WorkerEvent } from './job.js';
+import { jobRunner } from './job.js';
 import { Link } from './link.js';
 import { loadBullmq } from './peers.js';
 import { asCutlogError, channelOf, ENDED, PREFIX, queueOf, SETS } from './protocol.js';
-
-export type { WorkerEvent };
 
 export interface WorkerSettings extends FarmSettings, Omit<ShopOptions, 'fetchSource'> {
   /** After this much silence a worker is taken for dead, and its chunks go to others. */
