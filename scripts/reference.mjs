@@ -128,7 +128,7 @@ const pages = {
   ),
   'commands.md': page(
     'Commands',
-    'A command is its [call](calls.md) or [edit](edits.md) in kebab case; [the guide](../command-line.md) gives the rules. `cutlog doctor` checks the installation, `cutlog drill` [rehearses recovery](../actions.md#drill), and `cutlog help COMMAND` explains each flag.',
+    'A command is its [call](calls.md) or [edit](edits.md) in kebab case; [the guide](../command-line.md) gives the rules. `cutlog doctor` checks the installation, `cutlog drill` [rehearses recovery](../actions.md#drill), `cutlog worker` [serves a farm](../farm.md), and `cutlog help COMMAND` explains each flag.',
     grouped(calls, (group) => table(['command', 'flags', 'example'], group.map(commandRow))),
     '## Common flags',
     table(
