@@ -64,3 +64,16 @@ test('speed, dissolves, silent clips and music keep their places, and a purge ta
   await project.purge(sha256);
   expect(existsSync(fileOf(tracks.V1[0]))).toBe(false);
 });
+
+test('a video that was inserted for its sound alone is a gap in the picture', async () => {
+  const source = await markedVideo({ seconds: 1 });
+  const opened = await projectOf(source);
+  const voice = opened.project.branch('voice');
+  await voice.import(await markedSound({ seconds: 1 }));
+  await voice.insert({ source });
+  await opened.main.insert({ ref: 'voice' });
+
+  const { tracks } = await exported(opened);
+  expect(tracks.V1.map(({ OTIO_SCHEMA }) => OTIO_SCHEMA)).toEqual(['Clip.2', 'Gap.1', 'Gap.1']);
+  expect(tracks.A1.map(({ OTIO_SCHEMA }) => OTIO_SCHEMA)).toEqual(['Clip.2', 'Clip.2', 'Clip.2']);
+});

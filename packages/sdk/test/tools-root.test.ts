@@ -52,6 +52,10 @@ test('no way of naming a file leads outside the root, or into the project', asyn
     ];
     expect(results, path).toMatchObject(results.map(() => BLOCKED));
   }
+  // Were it looked for, its absence would be told.
+  const listed = { source: [join(outside, 'absent.png')] };
+  const amended = await call('move', { type: 'amend', ref: head, params: listed, expectLast: last });
+  expect(amended.error?.code).toBe('INVALID_PARAMS');
   expect(await project.log()).toHaveLength(2);
 });
 

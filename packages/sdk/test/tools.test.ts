@@ -163,6 +163,15 @@ describe('results are small', () => {
     expect((await call('log', { offset: log.next, limit: 1 })).records).toHaveLength(1);
   });
 
+  test("an export's summary gives its first warning", async () => {
+    const { root, call, apply } = await toolsFor();
+    await markedSound({ path: join(root, 'talk.wav'), seconds: 1 });
+    await call('import', { source: 'talk.wav' });
+    await apply({ type: 'fade', in: 0.2 });
+    const { summary } = await call('export', { path: 'cut.otio', wait: 60 });
+    expect(summary).toContain('; warning: OpenTimelineIO cannot carry the fades');
+  });
+
   test('long lists are cut short in a write, and paged in a read', async () => {
     const { root, call, apply } = await toolsFor();
     await markedSound({ path: join(root, 'talk.wav'), seconds: 6 });

@@ -6,12 +6,12 @@ export interface NamedFile {
   isText: boolean;
 }
 
-/** The files that parsed params name. */
+/** The files that params name. Only text names one: `amend` asks before its params have been parsed. */
 export function filesIn(schema: Schema, params: unknown): NamedFile[] {
   const files: NamedFile[] = [];
   walk(schema, params, '', (value, field) => {
     const { role, isText = false } = roles.get(field) ?? {};
-    if (role === 'file') files.push({ path: String(value), isText });
+    if (role === 'file' && typeof value === 'string') files.push({ path: value, isText });
     return value;
   });
   return files;
@@ -21,6 +21,6 @@ export function filesIn(schema: Schema, params: unknown): NamedFile[] {
 export function essenceOf(schema: Schema, params: unknown, hashOf: (path: string) => string): unknown {
   return walk(schema, params, '', (value, field) => {
     if (roleOf(field) === 'time') return readTime(value as Time);
-    return roleOf(field) === 'file' ? hashOf(String(value)) : value;
+    return roleOf(field) === 'file' && typeof value === 'string' ? hashOf(value) : value;
   });
 }

@@ -11,7 +11,6 @@ const TOOL_FOR: Record<string, string> = {
   timeline: 'inspect timeline',
   words: 'inspect words',
   analyze: 'inspect analysis',
-  locate: 'inspect locate',
   show: 'inspect record',
   actions: 'inspect actions',
   branches: 'inspect branches',
@@ -42,6 +41,9 @@ export function factsLine({ kind, duration, width, height, fps, hasAudio }: Fact
   ];
   return parts.filter(Boolean).join(', ');
 }
+
+/** For the end of a summary, which may be all that a model reads. */
+export const firstWarning = ([first]: readonly string[] = []) => (first === undefined ? '' : `; warning: ${first}`);
 
 /** Says how a result came, where it is not a fresh write. */
 export function told(summary: string, { dryRun, replayed, current }: Replay): Answer {

@@ -76,6 +76,10 @@ export function joinsOf({ clips }: Timeline): Map<Ticks, Join> {
   return joins;
 }
 
+/** Audio may hold the sound of a video, whose picture does not show. */
+const hasPicture = ({ media, picture }: Clip) =>
+  media.size !== null && !picture.some(({ step }) => step.type === 'fit' && step.args.blank === true);
+
 /** One track of the piece itself. What has no picture, or no sound, leaves a gap. */
 export function mainTrack(
   timeline: Timeline,
@@ -86,7 +90,7 @@ export function mainTrack(
   const { rate, clips } = timeline;
   const children = runsOf(placed(clips)).flatMap(({ clip, start }) => {
     const join = joins.get(start);
-    const isThere = kind === 'Video' ? clip.media.size : clip.media.sound;
+    const isThere = kind === 'Video' ? hasPicture(clip) : clip.media.sound;
     return [
       ...(join ? [otio.transition(join.type, otio.time(join.before, rate), otio.time(join.after, rate))] : []),
       isThere ? clipItem(clip, timeline, locate) : otio.gap(clip.length, rate),

@@ -72,7 +72,6 @@ function lossesOf(timeline: Timeline, joins: ReadonlyMap<Ticks, Join>): string[]
   const split = transitions.size - joins.size;
   const { mixes } = soundFinishOf(timeline);
   const losses = [
-    ...drawn.map((phrase) => `that it is ${phrase}`),
     ...timeline.finish.flatMap(({ name }) => FINISH_LOSSES[name] ?? []),
     ...(split > 0 ? [`${plural(split, 'transition')} with a cut inside, which will be plain cuts`] : []),
     ...[...joins.values()].flatMap(({ type }) =>
@@ -85,6 +84,8 @@ function lossesOf(timeline: Timeline, joins: ReadonlyMap<Ticks, Join>): string[]
       media.sound?.track ? [`the choice of sound track ${media.sound.track} in ${media.name}`] : [],
     ),
     ...(timeline.words.length > 0 ? ['the transcript (export it to .srt)'] : []),
+    // Last, as there may be so many that the list is cut short.
+    ...drawn.map((phrase) => `that it is ${phrase}`),
   ];
   const warnings = [...new Set(losses)].map((loss) => `OpenTimelineIO cannot carry ${loss}`);
   return warnings.length <= MOST_WARNINGS

@@ -18,7 +18,7 @@ import {
 import { menuOf } from '../schema.js';
 import { brief, plainEffect, small } from '../small.js';
 import type { Approval } from '../tool.js';
-import { told } from '../wording.js';
+import { firstWarning, told } from '../wording.js';
 
 const MENU_BYTES = 900;
 
@@ -52,7 +52,7 @@ function acted(bench: Bench, record: Written<ActionRecord>): Answer {
   if (status === 'denied') return { summary: `Not done: ${effect.summary}`, ...fields };
   if (status === 'unknown') return { summary: `${effect.summary}; a person must find out and settle it`, ...fields };
   const size = status === 'done' && bytes !== undefined ? ` (${plural(bytes, 'byte')})` : '';
-  return { ...told(effect.summary + size, record), ...fields };
+  return { ...told(effect.summary + size + firstWarning(effect.warnings), record), ...fields };
 }
 
 async function act(bench: Bench, type: string, params: Record<string, unknown>): Promise<Answer> {
@@ -80,7 +80,7 @@ export function actionMenu({ actions }: Catalogues) {
 export const exportTool = () =>
   defineTool({
     name: 'export',
-    description: `Render to a file under the root. The extension picks the format: mp4, mov, webm, gif, mp3, wav, jpg, png, webp, srt, vtt and others. Quality and a size limit are set by the transcode edit. Only what has changed is encoded.`,
+    description: `Render to a file under the root. The extension picks the format: mp4, mov, webm, gif, mp3, wav, jpg, png, srt, vtt, otio and others. Quality and a size limit are set by the transcode edit. Only what has changed is encoded.`,
     tier: exportAction.tier,
     input: z.object({
       path: z.string('the path of a file').min(1),

@@ -15,7 +15,7 @@ import {
 } from '../define.js';
 import { jsonSchemaOf, menuOf } from '../schema.js';
 import { brief, MOST_RECORDS, small } from '../small.js';
-import { factsLine, landed } from '../wording.js';
+import { factsLine, firstWarning, landed } from '../wording.js';
 import { actionMenu } from './act.js';
 
 const MENU_BYTES = 4500;
@@ -24,11 +24,10 @@ async function write(bench: Bench, edits: Record<string, unknown>[], checks?: un
   const params = { edits: edits.map((edit) => confineEdit(bench, edit)), checks };
   const { records, head, effect, ...how } = await bench.call(CALLS.apply, params);
   const { summary, warnings, after } = effect;
-  const remark = warnings.length > 0 ? `; warning: ${warnings[0]}` : '';
   const now = effect.before ? `; now ${factsLine(after)}` : '';
   const last = records.at(-1) as (typeof records)[number];
   return {
-    ...landed(bench.session, last, summary + now + remark, how),
+    ...landed(bench.session, last, summary + now + firstWarning(warnings), how),
     head,
     ...small({ records: records.map((record) => brief(record)) }, MOST_RECORDS),
     effect: small(effect),
