@@ -1,4 +1,4 @@
-// Records what a release promises: `npx tsc -b && node scripts/keep-release.mjs [NAME]`.
+// Records what a release promises: `npm run build && node scripts/keep-release.mjs [NAME]`.
 // It adds new names to fixtures/released/surface.txt and never takes one out. With a name, it also keeps a project there.
 // With --print it writes nothing, and prints the names as they now are.
 import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';

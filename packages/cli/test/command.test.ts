@@ -123,7 +123,8 @@ describe.concurrent('cutlog', () => {
   });
 
   test('Ctrl-C aborts an export, and leaves neither ffmpeg nor a file', async ({ expect }) => {
-    const { cwd, start } = await imported();
+    const { cwd, start, cutlog } = await imported();
+    await cutlog('flip vertical');
     // An ffmpeg that answers questions about itself, but never finishes an encode of the source.
     const real = process.env.CUTLOG_FFMPEG || 'ffmpeg';
     const stalling = `#!/bin/sh\ncase "$*" in *sources/*) echo $$ >> "${cwd}/pids"; exec sleep 60;; esac\nexec "${real}" "$@"\n`;

@@ -34,5 +34,7 @@ test('the bar fits the terminal and leaves nothing behind', () => {
 
 test('the exit status follows from the result', () => {
   const pending = { effect: { status: 'pending' } };
-  expect([[], { ok: false }, pending, { ...pending, dryRun: true }].map(statusOf)).toEqual([0, 1, 3, 0]);
+  expect(
+    [[], { ok: false }, pending, { ...pending, dryRun: true }].map((result) => statusOf(result, { group: 'Actions' })),
+  ).toEqual([0, 1, 3, 0]);
 });

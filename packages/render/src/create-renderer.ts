@@ -6,7 +6,7 @@ import { collect, damaged, purge } from './cache/upkeep.js';
 import { ffmpegBuild } from './ffmpeg/build.js';
 import { pictureAt } from './picture-at.js';
 import { probe } from './probe/probe.js';
-import { firstTickOf } from './probe/timecode.js';
+import { countingOf } from './probe/timecode.js';
 import { render } from './render.js';
 import type { Renderer, RendererOptions } from './renderer.js';
 import type { Board } from './seeing/board.js';
@@ -38,7 +38,7 @@ export function createRenderer(options: RendererOptions): Renderer {
     analyzePicture: (timeline, { signal } = {}) => inWorkshop(signal, (workshop) => analyzePicture(timeline, workshop)),
     analyzeSound: (timeline, { signal } = {}) => inWorkshop(signal, (workshop) => analyzeSound(timeline, workshop)),
     instruments: ({ signal } = {}) => instrumentsIn(inWorkshop, signal),
-    firstTick: (media, { signal } = {}) => inWorkshop(signal, (workshop) => firstTickOf(media, workshop)),
+    counting: (media, { signal } = {}) => inWorkshop(signal, (workshop) => countingOf(media, workshop)),
     tools: async ({ kind }) =>
       kind === 'image' ? stillTools() : { ffmpeg: (await inWorkshop(undefined, ffmpegBuild)).version },
     damaged: () => damaged(options.cacheDir),

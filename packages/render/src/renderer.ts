@@ -78,8 +78,8 @@ export interface Renderer {
   analyzeSound(timeline: Timeline, options?: { signal?: AbortSignal }): Promise<SoundAnalysis>;
   /** What edits measure with. */
   instruments(options?: { signal?: AbortSignal }): Instruments;
-  /** What a source's timecode calls its first tick. */
-  firstTick(media: Media, options?: { signal?: AbortSignal }): Promise<Ticks>;
+  /** What a source's timecode calls its first tick, and whether it has exactly one frame for each. */
+  counting(media: Media, options?: { signal?: AbortSignal }): Promise<{ firstTick: Ticks; isSteady: boolean }>;
   /** The versions of the tools that render this timeline. */
   tools(timeline: Timeline): Promise<Record<string, string>>;
   /** The paths of cached files whose content is not what was stored. */

@@ -31,20 +31,24 @@ const timelineFile: Writer = async (id, { session, options: { signal } }) => {
   const { timelines, views, log, sources } = session.store;
   const timeline = timelines.at(id);
   const locations = new Map<string, { url: string; firstTick: number }>();
+  const unsteady: string[] = [];
   for (const media of otioMedia(timeline)) {
-    const firstTick = await (await session.renderer()).firstTick(media, { signal });
+    const { firstTick, isSteady } = await (await session.renderer()).counting(media, { signal });
+    if (!isSteady)
+      unsteady.push(`${media.name} has a variable frame rate, so an editor may count its frames otherwise`);
     locations.set(media.sha256, {
       url: pathToFileURL(await sources.named(media.sha256, fileNameOf(media))).href,
       firstTick,
     });
   }
-  return writeOtio({
+  const { text, warnings } = writeOtio({
     name: parse(timeline.origin.name).name,
     timeline,
     records: views.chain(id).map((edit) => log.get<EditRecord>(edit)),
     shownAt: (edit) => timelines.at(edit),
     locate: ({ sha256 }) => locations.get(sha256) as { url: string; firstTick: number },
   });
+  return { text, warnings: [...unsteady, ...warnings] };
 };
 
 /** The formats that are written from the log, with nothing rendered. */

@@ -8,6 +8,7 @@ import { opened, projectOf } from './support/projects.js';
 import { publish } from './support/publish.mjs';
 import { seeded } from './support/random.js';
 import { failure, filesHolding, serving } from './support/server.js';
+import { times } from './support/thorough.js';
 
 const photo = await markedStill();
 
@@ -33,8 +34,8 @@ async function spoken(options?) {
   return made;
 }
 
-test('in 100 killed and restored trials, nothing is uploaded or edited twice, and no approval is used twice', async () => {
-  const [KILLS, SIDE_BY_SIDE, STEPS] = [25, 4, 4];
+test(`in ${times(100)} killed and restored trials, nothing is uploaded or edited twice, and no approval is used twice`, async () => {
+  const [KILLS, SIDE_BY_SIDE, STEPS] = [times(25), 4, 4];
   let step = () => {};
   const { origin, requests } = await serving(onTestFinished, (response) => {
     step();
@@ -73,11 +74,12 @@ test('in 100 killed and restored trials, nothing is uploaded or edited twice, an
   }
 
   const log = await project.log();
-  expect(branches.map((branch) => sentTo(branch).length)).toEqual(Array(100).fill(1));
+  expect(branches.map((branch) => sentTo(branch).length)).toEqual(Array(times(100)).fill(1));
   expect(log.flatMap(({ type, branch }) => (type === 'cut' ? [branch] : [])).sort()).toEqual(branches.sort());
   const thatWere = (status) => log.flatMap(({ effect }) => (effect.status === status ? [effect.action] : [])).sort();
   expect(thatWere('started')).toEqual([...new Set(thatWere('approved'))]);
-  expect([...met]).toContain('unknown');
+  // Where a kill lands is up to the scheduler, so only the full run is sure to catch one in mid-upload.
+  if (process.env.CUTLOG_THOROUGH) expect([...met]).toContain('unknown');
   expect([(await project.verify()).problems, filesHolding(path, 'SECRET')]).toEqual([[], []]);
 }, 600_000);
 

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { framesShown, markedStill, markedVideo, tempPath } from '../../../fixtures/index.mjs';
 import { projectOf, refusal } from './support/projects.js';
 
-const BIN = fileURLToPath(new URL('../../cli/dist/bin.js', import.meta.url));
+const BIN = fileURLToPath(new URL('../../../dist/bin.js', import.meta.url));
 
 /** The error of a command that may write no file over 200 blocks, which is how a full disk looks to it. */
 function withLittleRoom(...args) {

@@ -77,3 +77,8 @@ test('a video that was inserted for its sound alone is a gap in the picture', as
   expect(tracks.V1.map(({ OTIO_SCHEMA }) => OTIO_SCHEMA)).toEqual(['Clip.2', 'Gap.1', 'Gap.1']);
   expect(tracks.A1.map(({ OTIO_SCHEMA }) => OTIO_SCHEMA)).toEqual(['Clip.2', 'Clip.2', 'Clip.2']);
 });
+
+test('a variable frame rate gives a warning', async () => {
+  const source = await markedVideo({ name: 'phone.mp4', sound: false, filter: "select='not(between(n,20,24))'" });
+  expect((await exported(await projectOf(source))).warnings).toEqual([expect.stringContaining('variable frame rate')]);
+});

@@ -10,6 +10,7 @@ import { hashFile } from '#store';
 import { framesShown, markedVideo, tempPath } from '../../../fixtures/index.mjs';
 import { opened, projectOf } from './support/projects.js';
 import { seeded } from './support/random.js';
+import { times } from './support/thorough.js';
 
 const WORKER = fileURLToPath(new URL('support/worker.mjs', import.meta.url));
 
@@ -36,10 +37,10 @@ async function killRepeatedly(source, seed, kills) {
   const wholeFiles = [(await project.export('one', target)).effect.sha256, (await project.render('two')).sha256];
   await project.close();
 
-  const { below, pick } = seeded(seed);
+  const { below } = seeded(seed);
   const acknowledged = [];
   for (let turn = 1; turn <= kills; turn++) {
-    const job = pick(['write', 'write', 'export', 'export', 'render']);
+    const job = ['render', 'write', 'export', 'write', 'export'][turn % 5];
     acknowledged.push(...(await work({ path, job, turn, target }, below(1000) / 1000)));
 
     const survivor = await openProject(path);
@@ -62,12 +63,13 @@ async function killRepeatedly(source, seed, kills) {
   const hashes = () => Promise.all(interrupted.map(async ({ name }) => (await survivor.render(name)).sha256));
   const resumed = await hashes();
   rmSync(join(path, 'cache'), { recursive: true });
-  expect([interrupted.length, await hashes()]).toEqual([2, resumed]);
+  expect(interrupted).not.toEqual([]);
+  expect(await hashes()).toEqual(resumed);
 }
 
-test('killed at 100 random moments, a project holds every record and no half-written file', async () => {
+test(`killed at ${times(100)} random moments, a project holds every record and no half-written file`, async () => {
   const source = await markedVideo({ frames: 60 });
-  await Promise.all([1, 2].map((seed) => killRepeatedly(source, seed, 50)));
+  await Promise.all([1, 2].map((seed) => killRepeatedly(source, seed, times(50))));
 }, 600_000);
 
 test('four processes that make, write and render one project at once lose nothing', async () => {

@@ -80,6 +80,13 @@ describe('writes', () => {
     expect(await call('move', { type: 'undo', expectLast: last })).toMatchObject({ error });
   });
 
+  test("a result that hands over a person's write as `last` says so", async () => {
+    const { project, call } = await toolsFor();
+    expect((await call('import', { source: 'photo.png' })).summary).not.toContain('Note');
+    await project.branch('main').flip({ direction: 'vertical' }, { actor: 'person' });
+    expect((await call('look')).summary).toContain('the last write on main is a flip by person');
+  });
+
   test("retraced steps neither edit twice nor override a person's revert", async () => {
     const { project, call } = await toolsFor();
     const steps = async () => {

@@ -1,6 +1,8 @@
 import { type Media, Ratio, type Ticks, ticksIn } from '#core';
 import { ffprobeJson } from '../ffmpeg/ffprobe.js';
 import type { Workshop } from '../workshop.js';
+import { sourceOf } from './conform.js';
+import { packetIndex } from './packet-index.js';
 
 interface Tagged {
   tags?: Record<string, string>;
@@ -14,7 +16,7 @@ function tagNamed(holders: readonly Tagged[], wanted: string): string | undefine
 }
 
 /** What the source calls its first tick: its timecode, a broadcast WAV's time reference, or 0. */
-export async function firstTickOf(media: Media, { sourcePath, signal }: Workshop): Promise<Ticks> {
+async function firstTickOf(media: Media, { sourcePath, signal }: Workshop): Promise<Ticks> {
   if (media.kind === 'image' || media.conform.standIn) return 0;
   const entries = ['-show_entries', 'format_tags:stream_tags'];
   const report = await ffprobeJson<{ format?: Tagged; streams?: Tagged[] }>(sourcePath(media.sha256), entries, {
@@ -31,4 +33,10 @@ export async function firstTickOf(media: Media, { sourcePath, signal }: Workshop
     // It does not suit the rate that the picture is conformed to, so its seconds are counted plainly.
     return (hours * 3600 + minutes * 60 + seconds) * Ratio.round(media.rate) + frames;
   }
+}
+
+/** How an editor counts a source's ticks. One that is not steady has no single numbering of its frames. */
+export async function countingOf(media: Media, workshop: Workshop): Promise<{ firstTick: Ticks; isSteady: boolean }> {
+  const gops = media.kind === 'video' ? (await packetIndex(sourceOf(media), workshop)).gops : [];
+  return { firstTick: await firstTickOf(media, workshop), isSteady: gops.every(({ steady }) => steady) };
 }

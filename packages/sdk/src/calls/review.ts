@@ -27,6 +27,7 @@ import {
   type TimelineClip,
 } from '#core';
 import type { Store } from '#store';
+import { settleInterrupted } from '../actions/recovery.js';
 import type { Named } from '../api/results.js';
 import { haltOf } from '../gate/standing.js';
 import { defineCall } from './define.js';
@@ -112,7 +113,9 @@ const overview = defineCall({
   name: 'overview',
   description: 'List the records after a place in the log, and how the project stands. Null if there are none.',
   params: z.object({ afterSeq: z.int().min(0).optional() }),
-  run({ afterSeq }, { session: { store } }): Overview | null {
+  async run({ afterSeq }, context): Promise<Overview | null> {
+    await settleInterrupted(context);
+    const { store } = context.session;
     const { log, views } = store;
     if (log.end.seq === afterSeq) return null;
     const records = views.recordIds({ afterSeq, limit: STEPS_AT_ONCE }).map((id) => log.get(id));

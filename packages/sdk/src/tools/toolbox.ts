@@ -47,9 +47,19 @@ function branchOf({ store, refs }: Session, ref: string): string {
   return store.views.branch(name) ? name : (attempt(() => refs.record(ref).branch) ?? DEFAULT_BRANCH);
 }
 
+/** A result hands the agent the branch's `last`, so it must also say when that write is someone else's. */
+function newsOf(session: Session, last: string): string {
+  const { actor, type, branch, effect } = session.store.log.get(last);
+  if (actor === session.settings.actor) return '';
+  return ` Note: the last write on ${branch} is a ${type} by ${actor ?? 'someone else'} (${oneLine(effect.summary, 120)}).`;
+}
+
 function finished(session: Session | undefined, usual: string, { summary, branch = usual, last, ...rest }: Answer) {
   const known = last ?? attempt(() => session?.store.views.branch(branch)?.last) ?? null;
-  return JSON.parse(JSON.stringify({ summary: oneLine(summary, 600), branch, last: known, ...rest })) as ToolResult;
+  const news = (session && known && attempt(() => newsOf(session, known))) || '';
+  return JSON.parse(
+    JSON.stringify({ summary: oneLine(summary, 600) + news, branch, last: known, ...rest }),
+  ) as ToolResult;
 }
 
 /** The tools over one project, and what their host alone may do with them. */

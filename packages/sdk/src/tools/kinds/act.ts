@@ -49,7 +49,11 @@ function acted(bench: Bench, record: Written<ActionRecord>): Answer {
     const summary = `Not done yet: ${type} to ${target} needs a person to run \`${approval.command}\`. Then make the same call again`;
     return { summary, ...fields, approval };
   }
-  if (status === 'denied') return { summary: `Not done: ${effect.summary}`, ...fields };
+  if (status === 'denied')
+    return {
+      summary: `Not done: ${effect.summary}. Only a person can change that, with \`cutlog approve ${effect.action}\``,
+      ...fields,
+    };
   if (status === 'unknown') return { summary: `${effect.summary}; a person must find out and settle it`, ...fields };
   const size = status === 'done' && bytes !== undefined ? ` (${plural(bytes, 'byte')})` : '';
   return { ...told(effect.summary + size + firstWarning(effect.warnings), record), ...fields };
