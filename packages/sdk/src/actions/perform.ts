@@ -13,7 +13,7 @@ import { settleTarget } from './recovery.js';
 
 const POLL_MS = 100;
 
-/** What is known of an action before it has any content. */
+/** What is known of an action before its content is made. */
 export interface Aim {
   type: string;
   tier: Tier;
