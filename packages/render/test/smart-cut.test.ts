@@ -14,6 +14,15 @@ const runs = [
   [25, 53],
   [3, 21],
 ];
+/** Shown in fours: a P frame is decoded before the pyramid of three B frames that it follows. */
+const pyramid = await clip({ frames: 90, gop: 30, args: ['-x264-params', 'b-adapt=0:bframes=3:b-pyramid=normal'] });
+/** After a copied head come encoded frames, another head, a tail, and the end. */
+const heads = [
+  [30, 49],
+  [0, 13],
+  [60, 77],
+  [22, 51],
+];
 
 /** How each part of a file's picture is made after some ops. */
 async function planOf(file, ...ops) {
@@ -44,6 +53,21 @@ describe.concurrent('the plan', () => {
     ]);
   });
 
+  test.each([
+    ['all that is played', keep([0, 17]), ['copy 17: untouched']],
+    ['up to pending B frames', keep([0, 50]), ['copy 47: untouched', 'encode 3: cut inside a GOP']],
+    ['leaving no lone frame', keep([0, 18]), ['copy 13: untouched', 'encode 5: cut inside a GOP']],
+    ['unless it is short', keep([0, 35]), ['copy 30: untouched', 'encode 5: cut inside a GOP']],
+    ['before a cut', cut([15, 20]), ['copy 13: untouched', 'encode 12: cut inside a GOP', 'copy 60: untouched']],
+    [
+      'before a step',
+      step('flip', { direction: 'vertical' }, { start: 15, end: 30 }),
+      ['copy 13: untouched', 'encode 17: steps', 'copy 60: untouched'],
+    ],
+  ])('copies the head of a GOP: %s', async (_, op, plan) => {
+    expect(await planOf(pyramid, op)).toEqual(plan);
+  });
+
   test('copies the steady GOPs of a variable rate', async () => {
     const plan = await planOf(await clip({ filter: "select='not(eq(n,15))'" }));
     expect(plan).toEqual(['copy 10: untouched', 'encode 11: variable rate', 'copy 39: untouched']);
@@ -69,10 +93,22 @@ describe.concurrent('a smart cut', () => {
     expect(again.sha256).toBe(rendered.sha256);
   });
 
-  test('plays and seeks in Chromium', async () => {
-    const expected = runs.flatMap(([start, end]) => Array.from({ length: end - start }, (_, frame) => start + frame));
-    const places = [45, 0, 30, 6, 27, 36, 4];
-    const { played, sought } = await framesInChromium((await render(edit(timeline, keep(...runs)))).path, 30, places);
+  test.each(['mp4', 'mkv'])('shows the frames of copied heads in %s, none before it is decoded', async (format) => {
+    const rendered = await render(edit((await open(pyramid)).timeline, keep(...heads)), { format });
+    expect(rendered.stats.framesCopied).toBe(68);
+    expect(await framesShown(rendered)).toEqual(heads);
+    expect(String((await ffmpeg(['-i', rendered.path, '-f', 'null', '-'])).stderr)).toBe('');
+    const { packets } = await ffprobe(['-show_entries', 'packet=pts,dts', rendered.path]);
+    expect(packets.filter(({ pts, dts }, row) => dts > pts || dts <= packets[row - 1]?.dts)).toEqual([]);
+  });
+
+  test.each([
+    ['whole GOPs', path, runs, [45, 0, 30, 6, 27, 36, 4]],
+    ['heads of GOPs', pyramid, heads, [77, 16, 17, 31, 32, 48, 49, 15, 57]],
+  ])('plays and seeks in Chromium: %s', async (_, source, kept, places) => {
+    const expected = kept.flatMap(([start, end]) => Array.from({ length: end - start }, (_, frame) => start + frame));
+    const rendered = await render(edit((await open(source)).timeline, keep(...kept)));
+    const { played, sought } = await framesInChromium(rendered.path, 30, places);
     expect(sought).toEqual(places.map((place) => expected[place]));
     expect(played.length).toBeGreaterThan(0);
     expect(played).toEqual(played.map(([place]) => [place, expected[place]]));

@@ -3,10 +3,11 @@ import { positionAt } from '../../probe/packet-index.js';
 import type { Workshop } from '../../workshop.js';
 import { firstTick, lastTick, type Piece, slice } from '../pieces.js';
 import { type Chunk, type Encoding, type Footage, joined, planChunks, type Shot } from '../plan.js';
+import { headOf } from './head.js';
 import type { Seam } from './seam.js';
 import { type Obstacle, type Packets, type Span, type Stock, stockOf } from './stock.js';
 
-/** Whole GOPs that go from a source into the render as they are. */
+/** GOPs that go from a source into the render as they are. The last may be only the head of one. */
 export interface Copy {
   method: 'copy';
   reason: 'untouched';
@@ -41,15 +42,16 @@ function spansOver({ spans }: Stock, piece: Piece): Span[] {
   return spans.slice(at(firstTick(piece)), at(lastTick(piece)) + 1);
 }
 
-/** A shot as the GOPs that it holds whole, and what lies around them. */
+/** A shot as the GOPs that it plays from their start, and what lies around them. */
 function divide(shot: Shot, stock: Stock): (Shot | Copy)[] {
   const { piece } = shot;
   const parts: (Shot | Copy)[] = [];
   let done = 0;
   const encodeUpTo = (end: Ticks) => end > done && parts.push({ ...shot, piece: slice(piece, done, end) });
-  for (const span of spansOver(stock, piece)) {
-    const start = span.tick - firstTick(piece);
-    if ('obstacle' in span || start < done || start + span.frames > piece.length) continue;
+  for (const whole of spansOver(stock, piece)) {
+    const start = whole.tick - firstTick(piece);
+    const span = 'obstacle' in whole || start < done ? undefined : headOf(whole, piece.length - start);
+    if (!span) continue;
     encodeUpTo(start);
     const last = parts.at(-1);
     if (last && 'spans' in last) {
