@@ -62,7 +62,7 @@ function positionsIn(tables: Buffer | undefined, sizes: readonly number[]): numb
 }
 
 /** The word that follows the two dates in `mvhd`, `mdhd` and `tkhd`: a time scale, or a track's id. */
-const afterDates = (header: Buffer | undefined) => header?.readUInt32BE(header[0] === 1 ? 20 : 12) ?? 0;
+export const afterDates = (header: Buffer | undefined) => header?.readUInt32BE(header[0] === 1 ? 20 : 12) ?? 0;
 
 function firstEdit(list: Buffer | undefined, scale: number): Pick<StoredTrack, 'start' | 'length'> {
   if (!list) return { start: 0, length: undefined };
@@ -74,7 +74,11 @@ function firstEdit(list: Buffer | undefined, scale: number): Pick<StoredTrack, '
 /** Reads the first track of a file that ffmpeg wrote, which is far cheaper than a process. */
 export function readTrack(path: string): StoredTrack | undefined {
   const movie = readTopBox(path, 'moov');
-  const track = find(movie, 'trak');
+  return trackIn(movie, find(movie, 'trak'));
+}
+
+/** Reads one `trak` of a `moov`. */
+export function trackIn(movie: Buffer | undefined, track: Buffer | undefined): StoredTrack | undefined {
   const tables = find(track, 'mdia/minf/stbl');
   const [description, sizeTable, keys] = ['stsd', 'stsz', 'stss'].map((type) => find(tables, type));
   if (!description || !sizeTable) return undefined;

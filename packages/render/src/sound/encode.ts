@@ -6,6 +6,7 @@ import type { Workshop } from '../workshop.js';
 import { performed } from './finish.js';
 import { meetLoudness } from './loudness/meet.js';
 import { Stock } from './materials.js';
+import { borrow } from './packets/borrow.js';
 import { planSplice } from './packets/plan.js';
 import { splice } from './packets/splice.js';
 import { blocksOf, bytesOf, type Reader, rawInput, workingRaw } from './pcm.js';
@@ -40,6 +41,7 @@ async function encodeWhole(score: Score, path: string, workshop: Workshop, onPro
 export function encodeScore(score: Score, workshop: Workshop, onProgress?: OnProgress): Promise<Entry> {
   const recipe = { shelf: 'sound', extension: score.encoding.extension, inputs: score };
   return workshop.cache.obtain<undefined>(recipe, async (path) => {
+    if (await borrow(score, path, workshop)) return;
     const plan = planSplice(score);
     await (plan ? splice(plan, path, workshop) : encodeWhole(score, path, workshop, onProgress));
   });

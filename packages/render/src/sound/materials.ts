@@ -30,6 +30,8 @@ const VERSION = 2;
 /** A filter may hold back a few samples. One that loses more has changed the timing. */
 const SHORTFALL_SECONDS = 0.05;
 
+const nameOf = ({ sha256, track }: SoundSource) => `${sha256} ${track}`;
+
 async function filtersOf(steps: readonly Step[], { sampleRate, channels }: Shape, workshop: Workshop) {
   const drawn = steps.map(({ type, args }) => {
     const filter = filterFor(type, workshop.filters);
@@ -59,13 +61,15 @@ export class Stock {
   readonly #workshop: Workshop;
   readonly #sources = new Map<string, Promise<Reader>>();
 
-  constructor(raw: Raw, workshop: Workshop) {
+  /** The sources that are `given` a reader are not decoded. */
+  constructor(raw: Raw, workshop: Workshop, given: readonly [SoundSource, Reader][] = []) {
+    for (const [source, reader] of given) this.#sources.set(nameOf(source), Promise.resolve(reader));
     this.raw = raw;
     this.#workshop = workshop;
   }
 
   source(source: SoundSource): Promise<Reader> {
-    const name = `${source.sha256} ${source.track}`;
+    const name = nameOf(source);
     const reader = this.#sources.get(name) ?? decode(source, this.raw, this.#workshop).then(readerOf);
     this.#sources.set(name, reader);
     return reader;

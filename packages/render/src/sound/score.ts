@@ -51,6 +51,8 @@ export interface Score {
   window: { start: number; length: number };
   /** A track for a picture need only keep in step with it. A sound file keeps every sample's place. */
   besidePicture: boolean;
+  /** Whether a source's own packets may serve. */
+  mayBorrow: boolean;
   /** The source whose tags are kept. */
   tagsOf: string | null;
 }
@@ -110,6 +112,7 @@ export async function scoreOf(
     loudness: finish.loudness,
     window: windowOf(timeline, output, sampleRate, range),
     besidePicture,
+    mayBorrow: output.video?.copy === true && bitRate === undefined,
     tagsOf: output.keepMetadata && !besidePicture && timeline.origin.sound ? timeline.origin.sha256 : null,
   };
 }

@@ -1,11 +1,10 @@
 import { open } from 'node:fs/promises';
 import type { SoundEncoding } from '../codecs.js';
+import { configOf } from './aac.js';
 import { PACKET } from './plan.js';
 
 // The least MP4 that holds an AAC track with its exact lead-in and length. ffmpeg would take a process to write it.
 
-const AAC_RATES = [96_000, 88_200, 64_000, 48_000, 44_100, 32_000, 24_000, 22_050, 16_000, 12_000, 11_025, 8000];
-const LOW_COMPLEXITY = 2;
 /** 1 in the header's fixed point. */
 const ONE = 0x1_0000;
 const IDENTITY = [ONE, 0, 0, 0, ONE, 0, 0, 0, 0x4000_0000];
@@ -22,7 +21,7 @@ function box(type: string, ...contents: (Buffer | readonly number[])[]): Buffer 
 const descriptor = (tag: number, ...bytes: number[]) => [tag, bytes.length, ...bytes];
 
 function description({ sampleRate, channels, bitRate }: SoundEncoding): Buffer {
-  const config = (LOW_COMPLEXITY << 11) | (AAC_RATES.indexOf(sampleRate) << 7) | (channels << 3);
+  const config = configOf({ sampleRate, channels });
   const rates = words([bitRate ?? 0, bitRate ?? 0]);
   const decoder = descriptor(4, 0x40, 0x15, 0, 0, 0, ...rates, ...descriptor(5, config >> 8, config & 0xff));
   const stream = Buffer.from(descriptor(3, 0, 1, 0, ...decoder, ...descriptor(6, 2)));
@@ -64,7 +63,7 @@ export async function writeTrack(
   path: string,
   encoding: SoundEncoding,
   length: number,
-  packets: AsyncIterable<readonly Buffer[]>,
+  packets: AsyncIterable<readonly Buffer[]> | Iterable<readonly Buffer[]>,
 ): Promise<void> {
   const kind = box('ftyp', Buffer.from('isom'), [0x200], Buffer.from('isommp41'));
   const opening = Buffer.concat([kind, box('mdat')]);

@@ -41,11 +41,11 @@ export interface Splice {
   spans: Span[];
 }
 
-const packetsIn = (samples: number) => Math.ceil(samples / PACKET) + 1;
+export const packetsIn = (samples: number) => Math.ceil(samples / PACKET) + 1;
 
 /** Slips a voice's material by up to half a packet, 10.7 ms, so that its packets fall on the piece's. */
-function slipped(voice: Voice, available: number): Voice {
-  const from = voice.start + Math.round((voice.from - voice.start) / PACKET) * PACKET;
+function slipped(voice: Voice, available: number, origin: number): Voice {
+  const from = voice.start + origin + Math.round((voice.from - voice.start - origin) / PACKET) * PACKET;
   // What slips past an end of the source is left out, so that the fade falls on sound.
   const early = Math.max(0, -from);
   const late = Math.max(0, from + voice.length - Math.max(available, voice.from + voice.length));
@@ -59,26 +59,38 @@ function slipped(voice: Voice, available: number): Voice {
   };
 }
 
-function onGrid(score: Score): Score {
+/** `origins` has, for each material, a sample at which one of its packets begins. */
+export function onGrid(score: Score, origins: readonly number[] = []): Score {
   const { materials } = score.piece;
   const voices = score.piece.voices.map((voice) => {
     const material = materials[voice.material];
-    return material?.kind === 'source' ? slipped(voice, material.length) : voice;
+    return material?.kind === 'source' ? slipped(voice, material.length, origins[voice.material] ?? 0) : voice;
   });
   const heard = voices.filter(({ length }) => length > 0).sort((left, right) => left.start - right.start);
   return { ...score, piece: { materials, voices: heard } };
 }
 
+/** The packets in which a voice plays at a steady level, from between two samples of its material, less a margin. */
+export function steadyPackets(voice: Voice, [begin, end]: [number, number], score: Score, margin: number): Packets {
+  const { fade, length, window } = score;
+  const lead = voice.from - voice.start;
+  const first = Math.ceil(Math.max(voice.start, fade.in, begin - lead) / PACKET) + 1 + margin;
+  const steadyEnd = Math.min(voice.start + voice.length, length - fade.out, window.length, end - lead);
+  return { first, count: voice.curves.length > 0 ? 0 : Math.floor(steadyEnd / PACKET) - margin - first };
+}
+
 /** The spans in which one source plays alone at a steady level, from cells of which enough is heard. */
-function copies({ piece, fade, length, window }: Score): Span[] {
+function copies(score: Score): Span[] {
+  const { piece } = score;
   const cells = new Map<string, { cell: Cell; spans: Span[] }>();
-  for (const { material: index, start, from, gain, curves, ...voice } of piece.voices) {
+  for (const voice of piece.voices) {
+    const { material: index, start, from, gain } = voice;
     const material = piece.materials[index];
-    if (material?.kind !== 'source' || curves.length > 0) continue;
+    if (material?.kind !== 'source') continue;
     const lead = (from - start) / PACKET;
-    const steadyEnd = Math.min(start + voice.length, length - fade.out, window.length, start - from + material.length);
-    const end = Math.floor(steadyEnd / PACKET) - MARGIN;
-    for (let first = Math.ceil(Math.max(start, fade.in) / PACKET) + 1 + MARGIN; first < end; ) {
+    const steady = steadyPackets(voice, [0, material.length], score, MARGIN);
+    const end = steady.first + steady.count;
+    for (let { first } = steady; first < end; ) {
       const offset = (first + lead) % CELL;
       const place = first + lead - offset;
       const name = `${index} ${gain} ${place}`;
@@ -101,13 +113,17 @@ function copies({ piece, fade, length, window }: Score): Span[] {
 
 const countOf = (spans: readonly Packets[], extra = 0) => spans.reduce((sum, { count }) => sum + count + extra, 0);
 
-function suitsSplicing({ besidePicture, encoding, piece, mixes, loudness, window }: Score): boolean {
+export function suitsSplicing({ besidePicture, encoding, piece, mixes, loudness, window }: Score): boolean {
   const isAac = encoding.encoder === 'aac' && encoding.channels <= 2;
   const isLong = packetsIn(window.length) >= LEAST_PACKETS && window.length < MOST_SAMPLES;
   // Music and a loudness change every sample after a cut. Filtered sound runs on into its source, which must not slip.
   const isPlain = mixes.length === 0 && !loudness && piece.materials.every(({ kind }) => kind !== 'filtered');
   return besidePicture && isAac && isLong && isPlain && window.start === 0;
 }
+
+/** Whether encoding these seams is much less work than encoding the whole. */
+export const areFew = (seams: readonly Packets[], { window }: Score): boolean =>
+  countOf(seams, LEAD_IN + LEAD_OUT) <= packetsIn(window.length) / 2;
 
 /** How to make a track from packets, or nothing if it is better encoded whole. It never depends on what is cached. */
 export function planSplice(exact: Score): Splice | undefined {
@@ -122,5 +138,5 @@ export function planSplice(exact: Score): Splice | undefined {
     done = span.first + span.count;
   }
   const seams = spans.filter(({ copy }) => !copy);
-  return countOf(seams, LEAD_IN + LEAD_OUT) <= total / 2 ? { score, spans } : undefined;
+  return areFew(seams, score) ? { score, spans } : undefined;
 }

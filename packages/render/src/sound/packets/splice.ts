@@ -6,13 +6,18 @@ import type { Workshop } from '../../workshop.js';
 import { amplify } from '../fade.js';
 import { performed } from '../finish.js';
 import { Stock } from '../materials.js';
-import { blocksOf, bytesOf, type Reader, rawInput, workingRaw } from '../pcm.js';
+import { blocksOf, bytesOf, type Reader, rawInput, type Samples, workingRaw } from '../pcm.js';
 import type { Score } from '../score.js';
 import { packetsOf } from './adts.js';
 import { writeTrack } from './mp4.js';
 import { type Cell, LEAD_IN, LEAD_OUT, PACKET, type Packets, type Splice } from './plan.js';
 
 const fedFor = ({ count }: Packets) => LEAD_IN + count + LEAD_OUT;
+
+/** What an encoder is given to make these packets. */
+export function* feedOf(read: Reader, wanted: readonly Packets[]): Iterable<Samples> {
+  for (const packets of wanted) yield* blocksOf(read, (packets.first - LEAD_IN) * PACKET, fedFor(packets) * PACKET);
+}
 
 /** Encodes stretches of a sound in one process, each with its lead-in and lead-out. */
 async function encodePackets(
@@ -23,11 +28,8 @@ async function encodePackets(
   workshop: Workshop,
 ) {
   const raw = workingRaw(encoding);
-  function* blocks() {
-    for (const packets of wanted) yield* blocksOf(read, (packets.first - LEAD_IN) * PACKET, fedFor(packets) * PACKET);
-  }
   const job = {
-    inputs: [{ stream: bytesOf(blocks(), raw), options: rawInput(raw) }],
+    inputs: [{ stream: bytesOf(feedOf(read, wanted), raw), options: rawInput(raw) }],
     outputs: [{ path, options: [...encoding.options, '-f', 'adts'] }],
   };
   await workshop.pool.run(() => runFfmpeg(job, workshop), { urgent: true });
@@ -62,18 +64,20 @@ async function obtainCell(cell: Cell, score: Score, stock: Stock, workshop: Work
   return path;
 }
 
+/** The packets of each seam, all from one process. */
+export async function encodeSeams(score: Score, seams: readonly Packets[], stock: Stock, workshop: Workshop) {
+  const scratch = workshop.cache.scratch('aac');
+  await encodePackets(await performed(score, stock, workshop.signal), seams, scratch, score, workshop);
+  return readPackets(scratch, seams);
+}
+
 /** Writes the track. All its seams share one process, and a cell costs one only if the cache lacks it. */
 export async function splice({ score, spans }: Splice, path: string, workshop: Workshop): Promise<void> {
   const stock = new Stock(workingRaw(score.encoding), workshop);
   const seams = spans.filter(({ copy }) => !copy);
   const cells = [...new Set(spans.flatMap(({ copy }) => copy?.cell ?? []))];
-  const encodeSeams = async () => {
-    const scratch = workshop.cache.scratch('aac');
-    await encodePackets(await performed(score, stock, workshop.signal), seams, scratch, score, workshop);
-    return readPackets(scratch, seams);
-  };
   const [fresh, paths] = await Promise.all([
-    encodeSeams(),
+    encodeSeams(score, seams, stock, workshop),
     inLanes(workshop.pool.jobs, cells, (cell) => obtainCell(cell, score, stock, workshop)),
   ]);
 

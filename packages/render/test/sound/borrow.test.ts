@@ -1,0 +1,117 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { outputOf } from '#core';
+import { ffmpeg, probe, samplesOf, tempPath } from '../../../../fixtures/index.mjs';
+import { watchProcesses } from '../../../sdk/test/support/projects.js';
+import { performed } from '../../src/sound/finish.js';
+import { Stock } from '../../src/sound/materials.js';
+import { borrow } from '../../src/sound/packets/borrow.js';
+import { lenderOf } from '../../src/sound/packets/lender.js';
+import { onGrid } from '../../src/sound/packets/plan.js';
+import { workingRaw } from '../../src/sound/pcm.js';
+import { renderSound, scoreOf } from '../../src/sound/render.js';
+import { bench } from '../bench.js';
+import { cut, edit, studio, transcode } from '../studio.js';
+import { wavOf } from './listening.js';
+
+const RATE = 48_000;
+/** A glide with knocks in it, at which an encoder switches to short blocks. */
+const knocking = (time) =>
+  0.3 * Math.sin(900 * time + 20 * time ** 2) + 0.3 * Math.exp(-400 * (time % 0.11)) * Math.sin(30_000 * time);
+const wav = wavOf(knocking, 24, RATE);
+const CUTS = cut(...Array.from({ length: 10 }, (_, at) => [17 + at * 21, 18 + at * 21]));
+
+async function made(...args) {
+  const path = tempPath('source.mp4');
+  await ffmpeg([...args, path]);
+  return path;
+}
+
+const PICTURE = ['-f', 'lavfi', '-i', 'color=s=32x32:r=10:d=24'];
+/** Noise substitution is off, as no two decodings of it are equal. */
+const encoded = (...args) => made(...PICTURE, '-i', wav, '-aac_coder', 'fast', '-aac_pns', 0, '-b:a', '128k', ...args);
+const [mono, stereo] = await Promise.all([encoded(), encoded('-ac', 2)]);
+const shifted = (picture, sound) =>
+  made('-itsoffset', picture, '-i', mono, '-itsoffset', sound, '-i', mono, '-map', '0:v', '-map', '1:a', '-c', 'copy');
+
+async function opened(source, ...ops) {
+  const timeline = edit((await studio().open(source)).timeline, ...ops);
+  const { call } = bench({ sourcePath: () => source });
+  const score = await call((workshop) => scoreOf(timeline, outputOf(timeline), workshop));
+  const path = tempPath('track.mp4');
+  return { timeline, call, score, path, borrowed: () => call((workshop) => borrow(score, path, workshop)) };
+}
+
+/** As from another encoder: the chosen packets have the other shape of window. */
+async function reshaped(isChosen) {
+  const { call, score } = await opened(mono);
+  const lender = await call((workshop) => lenderOf(score.piece.materials[0].source, score.encoding, workshop));
+  const [bytes, path] = [readFileSync(mono), tempPath('reshaped.mp4')];
+  let at = 0;
+  for (const [index, packet] of lender.packets(1, Number.POSITIVE_INFINITY).entries()) {
+    at = bytes.indexOf(packet, at);
+    if (isChosen(index)) bytes[at + 2] ^= 0x20;
+  }
+  writeFileSync(path, bytes);
+  return path;
+}
+
+describe('a track made of the packets of its source', () => {
+  test.each([
+    ['is mono', () => mono],
+    ['is stereo', () => stereo],
+    ['starts late', () => shifted(0, 0.31)],
+    ['starts early', () => shifted(0.4, 0)],
+    ['was trimmed by an edit list', () => made('-ss', 0.7, '-i', mono, '-c', 'copy')],
+    ['has no edit list', () => encoded('-af', 'asetpts=PTS+1024', '-bf', 0, '-use_editlist', 0)],
+    ['has mostly windows that ffmpeg would not choose', () => reshaped((packet) => packet % 4 > 0)],
+  ])('is the decoded source, without a click, when the sound %s', async (_, source) => {
+    const { call, score, path, borrowed } = await opened(await source(), CUTS);
+    expect(await borrowed()).toBe(true);
+    const { encoding, window, piece } = score;
+    const expected = await call(async (workshop) => {
+      const { origin } = await lenderOf(piece.materials[0].source, encoding, workshop);
+      const slipped = onGrid(score, [origin]);
+      const leads = ({ voices }) => voices.map(({ from, start }) => from - start);
+      const slips = leads(slipped.piece).map((lead, at) => Math.abs(lead - leads(piece)[at]));
+      expect(Math.max(...slips)).toBeLessThanOrEqual(512);
+      return (await performed(slipped, new Stock(workingRaw(encoding), workshop)))(0, window.length - 2048);
+    });
+    expect((await probe(path)).audio).toMatchObject({ start_pts: 0, duration_ts: window.length });
+    const samples = await samplesOf(path, encoding);
+    const errors = expected.map((sample, at) => Math.abs(sample - samples[at]));
+    expect(errors.filter((error) => error < 1e-4).length / errors.length).toBeGreaterThan(0.85);
+    // Aliasing that does not cancel is as loud as the sound itself.
+    expect(errors.subarray(4096).reduce((most, error) => Math.max(most, error))).toBeLessThan(0.08);
+  });
+
+  test('costs two processes and has the same bytes, whatever is cached', async () => {
+    const { timeline, call } = await opened(stereo, CUTS);
+    const next = edit(timeline, cut([5, 7]));
+    await call((workshop) => renderSound(timeline, outputOf(timeline), workshop));
+    const started = watchProcesses();
+    const warm = await call((workshop) => renderSound(next, outputOf(next), workshop));
+    expect(started.length).toBe(2);
+    const cold = await bench({ sourcePath: () => stereo }).call((workshop) =>
+      renderSound(next, outputOf(next), workshop),
+    );
+    expect(cold.sha256).toBe(warm.sha256);
+  });
+
+  function damaged() {
+    const [bytes, path] = [readFileSync(stereo), tempPath('damaged.mp4')];
+    writeFileSync(path, bytes.fill(0, bytes.length >> 1, (bytes.length >> 1) + 2000));
+    return path;
+  }
+
+  test.each([
+    ['copying is off', () => mono, [transcode({ copy: false })]],
+    ['there is a size to fit', () => mono, [transcode({ maxBytes: 1e7 })]],
+    ['the source has another rate', () => encoded('-ar', 44_100), []],
+    ['the source has a gap', () => encoded('-af', "aselect='not(between(t,5,6))'"), []],
+    ['no window of the source can be matched', () => reshaped(() => true), []],
+    ['the source is damaged', damaged, []],
+  ])('is not made when %s', async (_, source, ops) => {
+    expect(await (await opened(await source(), ...ops)).borrowed()).toBe(false);
+  });
+});
