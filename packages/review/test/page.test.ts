@@ -187,12 +187,21 @@ test('of 5,000 records, draws only the rows and thumbnails in view', async () =>
   const asked = () => calls.filter(({ call }) => call === 'thumbnail').map(({ params }) => params.ref);
   const ids = (await project.log()).map(({ id }) => id);
   const drawn = (id) => page.locator(`#step-${id} img`).waitFor();
+  const inView = () =>
+    page.getByRole('listbox').evaluate((list) => {
+      const { top, bottom } = list.getBoundingClientRect();
+      const touches = (box) => box.bottom >= top && box.top <= bottom;
+      const all = [...list.querySelectorAll('[id^=step-]')];
+      return all.filter((row) => touches(row.getBoundingClientRect())).map(({ id }) => id.slice('step-'.length));
+    });
 
   await drawn(ids.at(-8));
-  expect(ids.slice(-10)).toEqual(expect.arrayContaining(asked()));
+  const newest = await inView();
+  expect(newest.length).toBeLessThan(await rows.count());
+  expect(newest).toEqual(expect.arrayContaining(asked()));
   await page.getByRole('listbox').evaluate((list) => list.scrollTo(0, list.scrollHeight));
   await drawn(imported.id);
-  expect([...ids.slice(0, 10), ...ids.slice(-10)]).toEqual(expect.arrayContaining(asked()));
+  expect([...newest, ...(await inView())]).toEqual(expect.arrayContaining(asked()));
   expect(await rows.count()).toBeLessThan(30);
 
   // What is being read stays where it is when a step comes in above.
