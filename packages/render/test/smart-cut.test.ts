@@ -94,7 +94,7 @@ describe.concurrent('a smart cut', () => {
   });
 
   test.each(['mp4', 'mkv'])('shows the frames of copied heads in %s, none before it is decoded', async (format) => {
-    const rendered = await render(edit((await open(pyramid)).timeline, keep(...heads)), { format });
+    const rendered = await studio().render(edit((await open(pyramid)).timeline, keep(...heads)), { format });
     expect(rendered.stats.framesCopied).toBe(68);
     expect(await framesShown(rendered)).toEqual(heads);
     expect(String((await ffmpeg(['-i', rendered.path, '-f', 'null', '-'])).stderr)).toBe('');
