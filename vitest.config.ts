@@ -23,6 +23,8 @@ export default defineConfig({
     // Loading the source again for each file would take longer than most files do.
     isolate: false,
     maxWorkers: '100%',
+    // CI runs these too. Without them, `npm test` stays under five minutes on two cores.
+    tags: [{ name: 'slow', skip: !process.env.CUTLOG_THOROUGH }],
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },

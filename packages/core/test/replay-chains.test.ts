@@ -1,3 +1,4 @@
+/** @module-tag slow */
 import { expect, test } from 'vitest';
 import { CutlogError, compare, factsOf, finished, placed, Ratio, subtitlesOf, wordsOf } from '#core';
 import * as model from '../../sdk/test/support/frame-model.js';

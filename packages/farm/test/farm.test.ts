@@ -102,7 +102,7 @@ describe.skipIf(lacksServers)('a farm', () => {
     expect(keys).toEqual([...new Set(keys)]);
   });
 
-  test('a worker makes waiting neighbours along with its job, and takes them off the queue', async () => {
+  test('a worker makes waiting neighbours along with its job, and takes them off the queue', { tags: 'slow' }, async () => {
     const [steps, long] = [fresh(), await markedVideo({ seconds: 24, rate: 2, gop: 4, sound: false })];
     const earlier = workers.map(({ lines }) => lines.length);
     const [rendered, local] = await Promise.all([
@@ -116,7 +116,7 @@ describe.skipIf(lacksServers)('a farm', () => {
     expect(await jobsLeft()).toEqual([]);
   });
 
-  test('a damaged chunk is made again, and a damaged source is sent again', async () => {
+  test('a damaged chunk is made again, and a damaged source is sent again', { tags: 'slow' }, async () => {
     const [steps, started] = [fresh(), since('started')];
     const first = await edited(steps);
     const { sha256 } = await first.render();
@@ -147,7 +147,7 @@ describe.skipIf(lacksServers)('a farm', () => {
     expect(victim.seen('encoded')).not.toContainEqual({ event: 'encoded', key });
   });
 
-  test('a render outlasts a restart of Redis that loses every job', async () => {
+  test('a render outlasts a restart of Redis that loses every job', { tags: 'slow' }, async () => {
     const [steps, started] = [fresh(slow(4)), since('started')];
     const rendering = (await edited(steps)).render();
     await eventually(() => started().length > 0);
@@ -157,7 +157,7 @@ describe.skipIf(lacksServers)('a farm', () => {
     expect(rendered.sha256).toBe(local);
   });
 
-  test('an abort leaves the jobs that another client wants', async () => {
+  test('an abort leaves the jobs that another client wants', { tags: 'slow' }, async () => {
     const [steps, started, withdrawn] = [fresh(slow(4)), since('started'), since('withdrawn')];
     const [leaver, stayer] = await Promise.all([edited(steps), edited(steps)]);
     const leaving = new AbortController();
@@ -179,7 +179,7 @@ describe.skipIf(lacksServers)('a farm', () => {
     expect(encoded()).toEqual([]);
   });
 
-  test("a chunk that fails is tried again, and then the caller gets the worker's error", async () => {
+  test("a chunk that fails is tried again, and then the caller gets the worker's error", { tags: 'slow' }, async () => {
     const failed = since('failed');
     const { render } = await edited([{ type: 'trim', end: 1 }, { type: 'test.short' }]);
     expect(await failureOf(render())).toMatchObject({
@@ -197,7 +197,7 @@ describe.skipIf(lacksServers)('a farm', () => {
     expect((await eventually(() => failed()[0])).message).toMatch(/^job\.key is refused/);
   });
 
-  test('purge clears the store and the workers, even after one that was made without the farm', async () => {
+  test('purge clears the store and the workers, even after one that was made without the farm', { tags: 'slow' }, async () => {
     const own = await markedVideo({ seconds: 1, rate: 10, sound: false });
     const started = since('started');
     const { path, project, imported, render } = await edited(fresh(), { farm }, own);
@@ -221,7 +221,7 @@ describe.skipIf(lacksServers)('a farm', () => {
     expect(JSON.stringify(await project.log())).not.toContain(PASSWORD);
   });
 
-  test('with a folder for a store, workers without the plugin, or that draw it otherwise, do not take the job', async () => {
+  test('with a folder for a store, workers without the plugin, or that draw it otherwise, do not take the job', { tags: 'slow' }, async () => {
     const other = { redis: `${redis.url}/1`, store: tempFolder() };
     const steps = [{ type: 'trim', end: 1 }, { type: 'test.local' }];
     const hired = async (options) => {
@@ -263,7 +263,7 @@ describe.skipIf(lacksServers)('a farm', () => {
     expect(readFileSync(received).equals(bytes)).toBe(true);
   });
 
-  test('a wrong password, and a server that is silent or gone, give clear errors that hold no credential', async () => {
+  test('a wrong password, and a server that is silent or gone, give clear errors that hold no credential', { tags: 'slow' }, async () => {
     const { path } = await edited(fresh({ type: 'trim', end: 1 }));
     const expectFailure = async (changes, message) => {
       const project = await opened(path, { farm: { ...farm, ...changes } });

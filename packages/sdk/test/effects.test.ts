@@ -82,7 +82,7 @@ describe('fades and transitions', () => {
     expectColours(await coloursOf(await project.render('main')), expected);
   });
 
-  test('earlier steps act on the clip alone, later ones on the blend, and transitions nest', async () => {
+  test('earlier steps act on the clip alone, later ones on the blend, and transitions nest', { tags: 'slow' }, async () => {
     const { project, main } = await lossless(markedVideo({ frames: 20, sound: false, background: 'black' }));
     const other = project.branch('other');
     await other.import(await red());
@@ -154,7 +154,7 @@ describe('a moving overlay', () => {
     }
   });
 
-  test('keeps to its frames through loops, a cut and a change of speed', async () => {
+  test('keeps to its frames through loops, a cut and a change of speed', { tags: 'slow' }, async () => {
     const { project, main } = await lossless(red());
     await main.overlay({ source: await markedVideo({ frames: 3, rate: 13, sound: false }), loop: true });
     const whole = await frameNumbers(await project.render('main'));
@@ -169,7 +169,7 @@ describe('a moving overlay', () => {
 describe('chunks', () => {
   const exact = (gop, options) => markedVideo({ frames: 144, gop, args: ['-crf', 0], ...options });
 
-  test('show the same frames wherever their seams fall', async () => {
+  test('show the same frames wherever their seams fall', { tags: 'slow' }, async () => {
     const other = await markedVideo({ frames: 60, rate: 25, width: 64, sound: false });
     const [seamed, whole] = await Promise.all(
       [15, 1000].map(async (gop) => {
