@@ -102,7 +102,9 @@ describe.skipIf(lacksServers)('a farm', () => {
     expect(keys).toEqual([...new Set(keys)]);
   });
 
-  test('a worker makes waiting neighbours along with its job, and takes them off the queue', { tags: 'slow' }, async () => {
+  test('a worker makes waiting neighbours along with its job, and takes them off the queue', {
+    tags: 'slow',
+  }, async () => {
     const [steps, long] = [fresh(), await markedVideo({ seconds: 24, rate: 2, gop: 4, sound: false })];
     const earlier = workers.map(({ lines }) => lines.length);
     const [rendered, local] = await Promise.all([
@@ -197,7 +199,9 @@ describe.skipIf(lacksServers)('a farm', () => {
     expect((await eventually(() => failed()[0])).message).toMatch(/^job\.key is refused/);
   });
 
-  test('purge clears the store and the workers, even after one that was made without the farm', { tags: 'slow' }, async () => {
+  test('purge clears the store and the workers, even after one that was made without the farm', {
+    tags: 'slow',
+  }, async () => {
     const own = await markedVideo({ seconds: 1, rate: 10, sound: false });
     const started = since('started');
     const { path, project, imported, render } = await edited(fresh(), { farm }, own);
@@ -221,7 +225,9 @@ describe.skipIf(lacksServers)('a farm', () => {
     expect(JSON.stringify(await project.log())).not.toContain(PASSWORD);
   });
 
-  test('with a folder for a store, workers without the plugin, or that draw it otherwise, do not take the job', { tags: 'slow' }, async () => {
+  test('with a folder for a store, workers without the plugin, or that draw it otherwise, do not take the job', {
+    tags: 'slow',
+  }, async () => {
     const other = { redis: `${redis.url}/1`, store: tempFolder() };
     const steps = [{ type: 'trim', end: 1 }, { type: 'test.local' }];
     const hired = async (options) => {
@@ -263,7 +269,9 @@ describe.skipIf(lacksServers)('a farm', () => {
     expect(readFileSync(received).equals(bytes)).toBe(true);
   });
 
-  test('a wrong password, and a server that is silent or gone, give clear errors that hold no credential', { tags: 'slow' }, async () => {
+  test('a wrong password, and a server that is silent or gone, give clear errors that hold no credential', {
+    tags: 'slow',
+  }, async () => {
     const { path } = await edited(fresh({ type: 'trim', end: 1 }));
     const expectFailure = async (changes, message) => {
       const project = await opened(path, { farm: { ...farm, ...changes } });

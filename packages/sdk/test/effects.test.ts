@@ -82,7 +82,9 @@ describe('fades and transitions', () => {
     expectColours(await coloursOf(await project.render('main')), expected);
   });
 
-  test('earlier steps act on the clip alone, later ones on the blend, and transitions nest', { tags: 'slow' }, async () => {
+  test('earlier steps act on the clip alone, later ones on the blend, and transitions nest', {
+    tags: 'slow',
+  }, async () => {
     const { project, main } = await lossless(markedVideo({ frames: 20, sound: false, background: 'black' }));
     const other = project.branch('other');
     await other.import(await red());
