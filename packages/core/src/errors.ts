@@ -80,3 +80,6 @@ export function aborted(): CutlogError {
 export function throwIfAborted(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw aborted();
 }
+
+/** What was thrown, as text, whether or not it is an error. */
+export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));

@@ -7,7 +7,7 @@ export { defineEdit, type Edit } from './edits/define.js';
 export type { Parent } from './edits/parent.js';
 export { emptyBranch, resolveEdit, storedParams } from './edits/resolve.js';
 export type { Instruments, SilenceOptions, Surroundings } from './edits/surroundings.js';
-export { aborted, CutlogError, type ErrorCode, type Retry, throwIfAborted } from './errors.js';
+export { aborted, CutlogError, type ErrorCode, messageOf, type Retry, throwIfAborted } from './errors.js';
 export { finished, screens, softCaptionsOf, subtitlesOf } from './finish/finished.js';
 export { type Finishes, type SoundFinish, soundFinishOf, unfinished } from './finish/settings.js';
 export { excerptOf, previewOf } from './finish/views.js';

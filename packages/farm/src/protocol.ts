@@ -1,5 +1,5 @@
 // What clients and workers agree on.
-import { CutlogError, canonical, type ErrorCode, isObject, type Retry } from '#core';
+import { CutlogError, canonical, type ErrorCode, isObject, messageOf, type Retry } from '#core';
 import { hashOfText, type Needs } from '#render';
 
 /** Every key in Redis starts with this. */
@@ -43,7 +43,7 @@ const SEE_WORKER = "See the workers' output, or render without the farm";
 
 export function asCutlogError(error: unknown): CutlogError {
   if (error instanceof CutlogError) return error;
-  return new CutlogError('RENDER_FAILED', error instanceof Error ? error.message : String(error), { hint: SEE_WORKER });
+  return new CutlogError('RENDER_FAILED', messageOf(error), { hint: SEE_WORKER });
 }
 
 /** A worker's errors travel as JSON. Any other reason is BullMQ's own, such as a job that stalled too often. */

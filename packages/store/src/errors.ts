@@ -1,4 +1,4 @@
-import { CutlogError, isObject } from '#core';
+import { CutlogError, isObject, messageOf } from '#core';
 
 const CAUSES: Record<string, string> = {
   ENOSPC: 'the disk is full',
@@ -30,7 +30,7 @@ export function codeOf(error: unknown): string | undefined {
 
 /** Why the file system refused, in words. */
 export function causeOf(error: unknown): string {
-  return CAUSES[codeOf(error) ?? ''] ?? (error instanceof Error ? error.message : String(error));
+  return CAUSES[codeOf(error) ?? ''] ?? messageOf(error);
 }
 
 export function corrupt(message: string, hint = 'Run `cutlog verify`, and restore the project from a backup') {

@@ -1,5 +1,5 @@
 import { compare } from '../diff/change.js';
-import { CutlogError } from '../errors.js';
+import { CutlogError, messageOf } from '../errors.js';
 import type { EditEffect } from '../history/record.js';
 import type { JsonObject } from '../json.js';
 import { filesIn } from '../params/request.js';
@@ -57,7 +57,7 @@ async function opsOf({ edit, params }: EditRequest, parent: Parent): Promise<Op[
     throw new TypeError(`resolve must return a list of ops, and returned ${quote(ops)}`);
   } catch (cause) {
     if (cause instanceof CutlogError || !edit.type.includes('.')) throw cause;
-    throw new CutlogError('INVALID_PARAMS', `${edit.type} failed: ${cause instanceof Error ? cause.message : cause}`, {
+    throw new CutlogError('INVALID_PARAMS', `${edit.type} failed: ${messageOf(cause)}`, {
       hint: 'The error came from the plugin that defines this edit; nothing was changed',
       cause,
     });

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import type { Sharp } from 'sharp';
 import type { Media } from '#core';
+import { messageOf } from '#core';
 import { runFfmpeg } from '../ffmpeg/run.js';
 import type { Workshop } from '../workshop.js';
 import { ANY_SIZE, loadSharp } from './raster.js';
@@ -56,5 +57,5 @@ export async function openStill(source: StillSource, workshop: Files): Promise<S
 
 /** The line of a library's error that gives the cause. */
 export function causeOf(error: unknown): string {
-  return (error instanceof Error ? error.message : String(error)).trim().split('\n')[0] ?? '';
+  return messageOf(error).trim().split('\n')[0] ?? '';
 }

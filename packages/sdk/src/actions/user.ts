@@ -4,6 +4,7 @@ import {
   checkUserType,
   invalid,
   type JsonObject,
+  messageOf,
   parseParams,
   scrubbed,
   secretsIn,
@@ -12,7 +13,6 @@ import {
 } from '#core';
 import type { UserAction } from '../api/actions.js';
 import { type CallContext, defineCall } from '../calls/define.js';
-import { messageOf } from '../gate/hooks.js';
 import { callback } from '../options.js';
 import { digestOf } from '../write/draft.js';
 import { loggedAs, replayOf } from './journal.js';

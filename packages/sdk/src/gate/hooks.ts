@@ -1,7 +1,5 @@
-import { CutlogError, isObject, type LogRecord } from '#core';
+import { CutlogError, isObject, type LogRecord, messageOf } from '#core';
 import type { Hooks, Proposal } from '../api/hooks.js';
-
-export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 /** Whether what a `before` hook returned says no. */
 export const isObjection = (answer: unknown) =>
