@@ -10,7 +10,7 @@ export type { Instruments, SilenceOptions, Surroundings } from './edits/surround
 export { aborted, CutlogError, type ErrorCode, messageOf, type Retry, throwIfAborted } from './errors.js';
 export { finished, screens, softCaptionsOf, subtitlesOf } from './finish/finished.js';
 export { type Finishes, type SoundFinish, soundFinishOf, unfinished } from './finish/settings.js';
-export { excerptOf, previewOf } from './finish/views.js';
+export { excerptOf, previewOf, ticksOfOutput } from './finish/views.js';
 export { type CaptionFormat, writeCaptions } from './formats/captions.js';
 export { type Cube, type CubeTable, parseCube, type Rgb } from './formats/cube.js';
 export { jsonFault } from './formats/json-fault.js';

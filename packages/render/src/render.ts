@@ -28,14 +28,14 @@ function neverFalling(listener: RenderOptions['onProgress']): RenderOptions['onP
 
 async function make(timeline: Timeline, output: Output, how: RenderOptions, workshop: Workshop): Promise<Made> {
   const { video, animation, audio, image, maxBytes } = output;
-  const [{ canvas: size, rate }, { range }, onProgress] = [timeline, how, neverFalling(how.onProgress)];
-  const shown = range ? excerptOf(timeline, range) : timeline;
+  const [{ canvas: size }, { range }, onProgress] = [timeline, how, neverFalling(how.onProgress)];
+  const shown = range ? excerptOf(timeline, output, range) : timeline;
   if (video && size) {
     const attempt = ({ crf, bitRate }: Attempt) =>
       renderVideo(timeline, { ...output, encoding: { ...video, crf, size } }, { onProgress, range, bitRate }, workshop);
     const bytesAt = async (bitRate?: number) =>
       (await renderSound(timeline, output, workshop, undefined, { range, bitRate })).bytes;
-    const sound = audio ? { seconds: secondsOf(lengthOf(shown.clips), rate), bytesAt } : undefined;
+    const sound = audio ? { seconds: secondsOf(lengthOf(shown.clips), shown.rate), bytesAt } : undefined;
     return withinBytes(maxBytes, video.crf, attempt, sound);
   }
   if (animation && size) {

@@ -220,4 +220,13 @@ describe('chunks', () => {
     expect((await soundHeard(render, source, [0.2]))[0]).toBeCloseTo(1.7, 1);
     expect((await probe(render)).duration).toBeCloseTo(0.5, 1);
   });
+
+  test.for(['mp4', 'gif'])('of a range at another rate show the frames of the whole %s', async (format) => {
+    const source = await markedVideo({ seconds: 1 });
+    const { project, main } = await projectOf(source);
+    await main.transcode({ format, fps: 10 });
+    const render = await project.render('main', { start: '4f', end: '20f' });
+    expect([await frameNumbers(render), render.facts.frames]).toEqual([[6, 9, 12, 15, 18], 5]);
+    if (format === 'mp4') expect((await soundHeard(render, source, [0.2]))[0]).toBeCloseTo(0.4, 1);
+  });
 });

@@ -1,16 +1,33 @@
+import { Ratio } from '../time/ratio.js';
 import { addStep } from '../timeline/add-step.js';
+import type { Ticks } from '../timeline/media.js';
 import type { Range } from '../timeline/ops.js';
+import type { Output } from '../timeline/output.js';
 import { Reel } from '../timeline/reel.js';
+import { conformRate } from '../timeline/retime.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { finished } from './finished.js';
 
 const PREVIEW_SIDE = 640;
 
-/** The finished picture of one range. Its sound is cut from that of the whole piece, by whoever renders it. */
-export function excerptOf(timeline: Timeline, range: Range): Timeline {
-  const whole = finished(timeline);
+/** The ticks of the whole render that begin in a range, at the render's rate. If none does, the one that it lies in. */
+export function ticksOfOutput(timeline: Timeline, { video, animation }: Output, range?: Range) {
+  const { rate } = video ?? animation ?? timeline;
+  const { length } = Reel.of(conformRate(timeline, rate).clips);
+  const firstFrom = (tick: Ticks) => Ratio.ceil(Ratio.mul([tick, 1], Ratio.div(rate, timeline.rate)));
+  const end = range && range.end < Reel.of(timeline.clips).length ? Math.min(firstFrom(range.end), length) : length;
+  return { start: Math.min(firstFrom(range?.start ?? 0), end - 1), end, rate };
+}
+
+/**
+ * The finished picture of one range, at the rate of the output. It is cut after the change of rate, which would
+ * otherwise pick other frames. Its sound is cut from that of the whole piece, by whoever renders it.
+ */
+export function excerptOf(timeline: Timeline, output: Output, range: Range): Timeline {
+  const { rate, ...ticks } = ticksOfOutput(timeline, output, range);
+  const whole = conformRate(finished(timeline), rate);
   const reel = Reel.of(whole.clips);
-  return { ...whole, clips: reel.within(reel.spanOf(range)) };
+  return { ...whole, clips: reel.within(reel.spanOf(ticks)) };
 }
 
 /** The finished piece, small and quickly encoded, for a look. */

@@ -28,7 +28,7 @@ export async function renderVideo(
   workshop: Workshop,
 ) {
   const { format, encoding, audio, keepMetadata } = output;
-  const shown = soundOptions.range ? excerptOf(timeline, soundOptions.range) : timeline;
+  const shown = soundOptions.range ? excerptOf(timeline, output, soundOptions.range) : timeline;
   const { clips } = conformRate(shown, encoding.rate);
   const frames = lengthOf(clips);
   const shots = await shotsOf(clips, workshop);

@@ -1,7 +1,5 @@
 import {
   CutlogError,
-  conformRate,
-  excerptOf,
   lengthOf,
   type Output,
   placed,
@@ -11,6 +9,7 @@ import {
   type SoundFinish,
   soundFinishOf,
   type Timeline,
+  ticksOfOutput,
 } from '#core';
 import { ffmpegBuild, fingerprintOf, requireOf } from '../ffmpeg/build.js';
 import type { Filter } from '../steps/filter.js';
@@ -65,12 +64,9 @@ function leadOf(timeline: Timeline, { mixes }: SoundFinish): SoundSource | null 
   return soundSourceOf(timeline.origin) ?? heard().map(soundSourceOf).find(Boolean) ?? null;
 }
 
-function windowOf(timeline: Timeline, { video }: Output, sampleRate: number, range?: Range): Score['window'] {
-  const { clips, rate } = conformRate(range ? excerptOf(timeline, range) : timeline, video?.rate ?? timeline.rate);
-  return {
-    start: samplesIn(range?.start ?? 0, { rate: timeline.rate, sampleRate }),
-    length: samplesIn(lengthOf(clips), { rate, sampleRate }),
-  };
+function windowOf(timeline: Timeline, output: Output, sampleRate: number, range?: Range): Score['window'] {
+  const { start, end, rate } = ticksOfOutput(timeline, output, range);
+  return { start: samplesIn(start, { rate, sampleRate }), length: samplesIn(end - start, { rate, sampleRate }) };
 }
 
 function mixesOf({ mixes }: SoundFinish, sampleRate: number): Mix[] {

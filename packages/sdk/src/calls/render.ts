@@ -25,7 +25,8 @@ export const render = defineCall({
       signal,
       onProgress,
     });
-    const facts = factsOfOutput(range ? excerptOf(timeline, range) : timeline, outputOf(timeline));
+    const output = outputOf(timeline);
+    const facts = factsOfOutput(range ? excerptOf(timeline, output, range) : timeline, output);
     return { path, sha256, bytes, facts, stats };
   },
 });
