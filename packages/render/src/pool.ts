@@ -9,7 +9,11 @@ export interface Pool {
   run<Result>(task: () => Promise<Result>, options?: { urgent?: boolean; signal?: AbortSignal }): Promise<Result>;
 }
 
-export function createPool(jobs: number): Pool {
+/**
+ * Three tasks on two cores take two rounds in turn, and one and a half side by side.
+ * So up to `spare` more run beside the others, when that leaves none waiting.
+ */
+export function createPool(jobs: number, spare = 0): Pool {
   const waiting = new Set<() => void>();
   const waitingUrgently = new Set<() => void>();
   let running = 0;
@@ -22,19 +26,26 @@ export function createPool(jobs: number): Pool {
         resolve(false);
       };
       const start = () => {
+        running++;
         queue.delete(start);
         signal?.removeEventListener('abort', leave);
         resolve(true);
       };
       queue.add(start);
       signal?.addEventListener('abort', leave, { once: true });
+      // Whether it is among the last shows only when those that come with it have joined the queue.
+      if (spare > 0) setImmediate(admit);
     });
   }
 
-  function passTurnOn(): void {
-    const [next] = waitingUrgently.size > 0 ? waitingUrgently : waiting;
-    if (next) next();
-    else running--;
+  function admit(): void {
+    const room = running + waitingUrgently.size + waiting.size <= jobs + spare ? jobs + spare : jobs;
+    for (const queue of [waitingUrgently, waiting]) {
+      for (const start of queue) {
+        if (running >= room) return;
+        start();
+      }
+    }
   }
 
   return {
@@ -48,7 +59,8 @@ export function createPool(jobs: number): Pool {
         throwIfAborted(signal);
         return await task();
       } finally {
-        if (hasTurn) passTurnOn();
+        if (hasTurn) running--;
+        admit();
       }
     },
   };

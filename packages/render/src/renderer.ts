@@ -12,6 +12,8 @@ export interface RendererOptions {
   cacheMaxBytes: number;
   /** How many encoders run at once. It never changes a byte of the result. */
   jobs: number;
+  /** How many more may, where that leaves none waiting. */
+  spareJobs?: number;
   /** Where the stored file with this hash is. */
   sourcePath(sha256: string): string;
   /** Users' filters, by step type. */

@@ -24,8 +24,8 @@ export type InWorkshop = <Result>(
 const ATTEMPTS = 3;
 
 /** Gives the function that runs one call in a workshop of its own. The work starts again if the cache is deleted under it. */
-export function workshops({ cacheDir, cacheMaxBytes, jobs, ...given }: RendererOptions): InWorkshop {
-  const shared = createPool(jobs);
+export function workshops({ cacheDir, cacheMaxBytes, jobs, spareJobs, ...given }: RendererOptions): InWorkshop {
+  const shared = createPool(jobs, spareJobs);
   return async (callerSignal, work) => {
     for (let attempt = 1; ; attempt++) {
       throwIfAborted(callerSignal);
@@ -35,7 +35,8 @@ export function workshops({ cacheDir, cacheMaxBytes, jobs, ...given }: RendererO
       setMaxListeners(0, signal);
       callerSignal?.addEventListener('abort', end);
       const cache = new CacheSession(cacheDir, signal);
-      const pool: Pool = { jobs, run: (task, options) => shared.run(task, { signal, ...options }) };
+      const either = (own?: AbortSignal) => (own ? AbortSignal.any([signal, own]) : signal);
+      const pool: Pool = { jobs, run: (task, how) => shared.run(task, { ...how, signal: either(how?.signal) }) };
       try {
         return await work({ cache, pool, signal, ...given });
       } catch (error) {

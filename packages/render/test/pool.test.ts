@@ -1,4 +1,4 @@
-import { setImmediate as tick } from 'node:timers/promises';
+import { setTimeout as sleep, setImmediate as tick } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { createPool } from '../src/pool.js';
 import { bench } from './bench.js';
@@ -14,6 +14,47 @@ test('no more than `jobs` tasks run at once, even when some fail', async () => {
   };
   const ends = await Promise.allSettled(Array.from({ length: 20 }, (_, index) => pool.run(() => task(index))));
   expect([most, ends.filter(({ status }) => status === 'fulfilled').length]).toEqual([3, 10]);
+});
+
+test.each([
+  [3, [[0, 1, 2]]],
+  [
+    4,
+    [
+      [0, 1],
+      [1, 2, 3],
+    ],
+  ],
+  [
+    5,
+    [
+      [0, 1],
+      [1, 2],
+      [2, 3, 4],
+    ],
+  ],
+])('of %i tasks, one runs in the spare place only when that leaves none waiting', async (count, expected) => {
+  const [pool, running, seen] = [createPool(2, 1), new Map(), []];
+  const task = (index) => new Promise((end) => running.set(index, end));
+  for (let index = 0; index < count; index++) pool.run(() => task(index));
+  for (const oldest of expected.keys()) {
+    await tick();
+    seen.push([...running.keys()]);
+    running.get(oldest)();
+    running.delete(oldest);
+  }
+  expect(seen).toEqual(expected);
+});
+
+test('a task with a signal of its own still never starts once its call has ended', async () => {
+  let started = false;
+  const { signal } = new AbortController();
+  await bench({ jobs: 1 }).call(async ({ pool }) => {
+    pool.run(() => sleep(20)).catch(() => {});
+    pool.run(async () => (started = true), { signal }).catch(() => {});
+  });
+  await sleep(40);
+  expect(started).toBe(false);
 });
 
 test('tasks start in order, urgent ones first, and aborted ones never', async () => {

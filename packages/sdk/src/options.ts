@@ -20,7 +20,7 @@ export interface ProjectOptions {
   actor?: string;
   /** One job of an agent, by which its writes can be found. */
   run?: string;
-  /** How many encoders run at once; by default one for each core. It never changes a byte of a render. */
+  /** The most encoders that run at once; by default about one for each core. It never changes a byte of a render. */
   jobs?: number;
   /** The size that the cache is kept under; by default 10 GiB. */
   cacheMaxBytes?: number;
@@ -67,10 +67,12 @@ export const farmOptions = z.object({
   patienceSeconds: farmSeconds,
 });
 
+export const jobCount = z.int().min(1).max(1024);
+
 export const projectOptions = z.object({
   actor: label,
   run: label,
-  jobs: z.int().min(1).max(1024).default(availableParallelism),
+  jobs: jobCount.optional(),
   cacheMaxBytes: z
     .number()
     .min(0)
@@ -84,10 +86,13 @@ export const projectOptions = z.object({
   farm: farmOptions.optional(),
 });
 
-export type Settings = z.output<typeof projectOptions>;
+export type Settings = z.output<typeof projectOptions> & { jobs: number; spareJobs: number };
 
 export function readSettings(given: unknown): Settings {
-  return parseParams(projectOptions, given, 'openProject');
+  const { jobs, ...settings } = parseParams(projectOptions, given, 'openProject');
+  const cores = availableParallelism();
+  // A number that is given is a limit.
+  return { ...settings, jobs: jobs ?? cores, spareJobs: jobs ? 0 : Math.floor(cores / 2) };
 }
 
 const readOptions = z.object({

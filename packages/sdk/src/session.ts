@@ -87,9 +87,17 @@ export class Session {
 
   async rendererWithCache(cacheDir: string, farm?: Farm): Promise<Renderer> {
     const { createRenderer } = await import('#render');
-    const { jobs, cacheMaxBytes, edits } = this.settings;
+    const { jobs, spareJobs, cacheMaxBytes, edits } = this.settings;
     const [filters, executor] = [filtersOf(edits), farm?.executor];
-    return createRenderer({ cacheDir, cacheMaxBytes, jobs, sourcePath: this.#sourcePath, filters, executor });
+    return createRenderer({
+      cacheDir,
+      cacheMaxBytes,
+      jobs,
+      spareJobs,
+      sourcePath: this.#sourcePath,
+      filters,
+      executor,
+    });
   }
 
   refuseIfClosed(): void {

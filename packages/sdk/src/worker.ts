@@ -1,12 +1,18 @@
+import { availableParallelism } from 'node:os';
 import { z } from 'zod';
 import { parseParams } from '#core';
 import type { FarmWorker, WorkerEvent } from '#farm';
-import { farmOptions, farmSeconds, projectOptions } from './options.js';
+import { farmOptions, farmSeconds, jobCount, projectOptions } from './options.js';
 import { filtersOf } from './plugins.js';
 
 const workerOptions = projectOptions
-  .pick({ jobs: true, cacheMaxBytes: true, edits: true })
-  .extend({ farm: farmOptions, cacheDir: z.string().min(1), stallSeconds: farmSeconds });
+  .pick({ cacheMaxBytes: true, edits: true })
+  .extend({
+    jobs: jobCount.default(availableParallelism),
+    farm: farmOptions,
+    cacheDir: z.string().min(1),
+    stallSeconds: farmSeconds,
+  });
 
 /** Starts taking chunks from a farm. It needs no project. */
 export async function startWorker(options: unknown, onEvent: (event: WorkerEvent) => void): Promise<FarmWorker> {

@@ -21,11 +21,16 @@ export interface ChunkDrawing extends Drawing {
 interface Order {
   drawing: ChunkDrawing;
   settle(outcome: Promise<void>): void;
+  /** Gives up its place in the pool's queue. */
+  leaveQueue(): void;
 }
 
 export const MAX_BATCH = 6;
-/** Every encoder holds its frames until the process ends, so this bounds the memory. */
-const MAX_BATCH_PIXELS = 2 * 1920 * 1080;
+/**
+ * Every encoder holds its frames until the process ends. Beyond this, getting new memory costs more than a start,
+ * above all in a virtual machine, which gives its host whatever lies free for a second or two.
+ */
+const MAX_BATCH_PIXELS = 1920 * 1080;
 /** Decoding through a longer gap costs more than starting again. */
 const MAX_GAP_SECONDS = 1.5;
 
@@ -44,15 +49,15 @@ function follows(chunk: Chunk, { source, window }: Chunk): boolean {
   return chunk.source.sha256 === source.sha256 && gap >= 0 && gap <= MAX_GAP_SECONDS;
 }
 
-/** The first order and those that follow on from it, leaving enough for the other jobs. */
-function takeBatch(waiting: Order[], jobs: number): Order[] {
-  const batch = waiting.splice(0, 1);
-  for (let last = batch[0]; last; ) {
-    const { scene } = last.drawing;
-    const room = Math.min(largestBatch(scene.encoding), (batch.length + waiting.length) / jobs);
-    const next = batch.length + 1 <= room ? waiting.findIndex(({ drawing }) => follows(drawing.scene, scene)) : -1;
-    [last] = next < 0 ? [] : waiting.splice(next, 1);
-    if (last) batch.push(last);
+/** Takes the orders that follow on from the first, leaving enough for the other jobs. */
+function takeBatch(first: Order, waiting: Order[], jobs: number): Order[] {
+  const batch = [first];
+  const largest = largestBatch(first.drawing.scene.encoding);
+  while (batch.length + 1 <= Math.min(largest, (batch.length + waiting.length) / jobs)) {
+    const { scene } = (batch.at(-1) ?? first).drawing;
+    const next = waiting.findIndex(({ drawing }) => follows(drawing.scene, scene));
+    if (next < 0) break;
+    batch.push(...waiting.splice(next, 1));
   }
   return batch;
 }
@@ -101,11 +106,18 @@ export function batching(workshop: Workshop): (drawing: ChunkDrawing) => Promise
   const waiting: Order[] = [];
   let sharing = true;
 
-  async function work(): Promise<void> {
-    const batch = sharing ? takeBatch(waiting, jobs) : waiting.splice(0, 1);
+  /** Gives whether it was still waiting. */
+  function take(order: Order): boolean {
+    const place = waiting.indexOf(order);
+    return place >= 0 && waiting.splice(place, 1).length > 0;
+  }
+
+  async function work(order: Order): Promise<void> {
+    if (!take(order)) return;
+    const batch = sharing ? takeBatch(order, waiting, jobs) : [order];
+    for (const { leaveQueue } of batch) leaveQueue();
     const drawings = batch.map(({ drawing }) => drawing);
-    const [first, second] = drawings;
-    const together = Promise.resolve(first && second && drawTogether(first, drawings, workshop));
+    const together = Promise.resolve(batch.length > 1 ? drawTogether(order.drawing, drawings, workshop) : undefined);
     for (const { drawing, settle } of batch) {
       const outcome = together.then((drawn) => {
         if (drawn === false) sharing = false;
@@ -121,13 +133,12 @@ export function batching(workshop: Workshop): (drawing: ChunkDrawing) => Promise
     // The files that a graph names are made first, because a task must not wait for another.
     await graphText(drawing.command.graph, workshop);
     return new Promise((settle) => {
-      waiting.push({ drawing, settle });
-      // Each order asks for one turn, so none is left without. A turn is refused only when the call has ended.
+      const taken = new AbortController();
+      const order = { drawing, settle, leaveQueue: () => taken.abort() };
+      waiting.push(order);
       nextTurn()
-        .then(() => workshop.pool.run(work))
-        .catch((error) => {
-          for (const order of waiting.splice(0)) order.settle(Promise.reject(error));
-        });
+        .then(() => workshop.pool.run(() => work(order), { signal: taken.signal }))
+        .catch((error) => take(order) && settle(Promise.reject(error)));
     });
   };
 }
