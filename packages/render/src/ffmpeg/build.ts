@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { CutlogError, canonical } from '#core';
+import { hashOfText } from '../cache/hash.js';
 import type { Workshop } from '../workshop.js';
 import { INSTALL_COMMAND, identityOf } from './binaries.js';
 import { runFfmpeg } from './run.js';
@@ -21,6 +21,11 @@ export interface Build {
 export interface Needs {
   encoders?: readonly string[];
   filters?: readonly string[];
+}
+
+interface Encoder {
+  name: string;
+  kind: 'video' | 'audio';
 }
 
 type Context = Pick<Workshop, 'cache' | 'signal'>;
@@ -79,23 +84,22 @@ export function requireOf(build: Build, needs: Needs): void {
   });
 }
 
-/**
- * Stands in a cache key for the build, and for the encoder if one is named, which must be installed.
- * `-version` leaves out libraries such as libx264, so the encoder is known by what it makes of a test signal.
- */
-export async function fingerprintOf(
-  context: Context,
-  encoder?: { name: string; kind: 'video' | 'audio' },
-): Promise<string> {
-  const build = await ffmpegBuild(context);
-  const hash = createHash('sha256').update(`${process.arch} ${build.banner}`);
-  const digest = () => hash.digest('hex').slice(0, 24);
-  if (!encoder) return digest();
-  requireOf(build, { encoders: [encoder.name] });
-  return remembered(context, encoder, async () => {
+/** `-version` leaves out libraries such as libx264, so an encoder is known by what it makes of a test signal. */
+function trialOf(encoder: Encoder, context: Context): Promise<string> {
+  return remembered(context, { trial: encoder }, async () => {
+    const blocks: Buffer[] = [];
     const options = ['-c', encoder.name, '-threads', 1, '-f', 'framemd5'];
-    const outputs = [{ options, onData: (data: Buffer) => hash.update(data) }];
+    const outputs = [{ options, onData: (data: Buffer) => blocks.push(data) }];
     await runFfmpeg({ inputs: [], graph: TEST_SIGNALS[encoder.kind], outputs }, context);
-    return digest();
+    return Buffer.concat(blocks).toString();
   });
+}
+
+/** Stands in a cache key for the build, and for the encoder if one is named, which must be installed. */
+export async function fingerprintOf(context: Context, encoder?: Encoder): Promise<string> {
+  const [found, tried] = await Promise.allSettled([ffmpegBuild(context), encoder && trialOf(encoder, context)]);
+  if (found.status === 'rejected') throw found.reason;
+  if (encoder) requireOf(found.value, { encoders: [encoder.name] });
+  if (tried.status === 'rejected') throw tried.reason;
+  return hashOfText(`${process.arch} ${found.value.banner}${tried.value ?? ''}`).slice(0, 24);
 }

@@ -3,7 +3,6 @@ import type { OverlayOptions } from 'sharp';
 import type { Entry } from '../cache/cache.js';
 import { loadSharp } from '../stills/raster.js';
 import { stillTools } from '../stills/render.js';
-import { typeset } from '../text/typeset.js';
 import type { Workshop } from '../workshop.js';
 import { type Board, COLOURS, type Inset, type Label, type Shape } from './board.js';
 
@@ -25,7 +24,7 @@ function svgOf({ width, height, marks }: Board): string {
 }
 
 /** The label as outlines, so no user's text is ever markup. */
-function lettered(label: Label, board: Board, { sourcePath }: Workshop) {
+async function lettered(label: Label, board: Board, { sourcePath }: Workshop) {
   const { text, at, anchor = 0, size = TEXT_SIZE, colour = 'ink', lines = 1 } = label;
   const [x, y] = at;
   const width = label.width ?? (anchor === 0 ? board.width - x : 2 * Math.min(x, board.width - x));
@@ -36,6 +35,7 @@ function lettered(label: Label, board: Board, { sourcePath }: Workshop) {
     height: Math.ceil(lines * size * LINE_ROOM),
   };
   const lettering = { size, color: COLOURS[colour], area, anchor: { x: anchor, y: 0 } };
+  const { typeset } = await import('../text/typeset.js');
   return typeset(text, lettering, (sha256) => readFile(sourcePath(sha256)));
 }
 

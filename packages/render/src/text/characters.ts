@@ -1,6 +1,6 @@
 const LINE_BREAK = /\r\n|[\n\v\f\r\x85\u2028\u2029]/;
 
-const graphemes = new Intl.Segmenter('und', { granularity: 'grapheme' });
+let graphemes: Intl.Segmenter | undefined;
 
 /** The lines as typed. A tab is a space, and other control characters draw nothing. */
 export function paragraphsOf(text: string): string[] {
@@ -15,5 +15,7 @@ export function paragraphsOf(text: string): string[] {
 /** What a reader counts as characters: a letter with its accents is one, and so is a flag. */
 export function charactersOf(text: string): string[] {
   // Segmenting is slow, and nothing below the combining accents joins its neighbour.
-  return /^[ -\u02ff]*$/.test(text) ? [...text] : Array.from(graphemes.segment(text), ({ segment }) => segment);
+  if (/^[ -\u02ff]*$/.test(text)) return [...text];
+  graphemes ??= new Intl.Segmenter('und', { granularity: 'grapheme' });
+  return Array.from(graphemes.segment(text), ({ segment }) => segment);
 }
