@@ -1,10 +1,8 @@
-import { createHash } from 'node:crypto';
-import { createReadStream, statSync } from 'node:fs';
-import { pipeline } from 'node:stream/promises';
+import { statSync } from 'node:fs';
 import { openProject } from 'cutlog';
 import { tempPath } from '../fixtures/index.mjs';
 import { baseline } from './baseline.mjs';
-import { batchOf, tenCuts } from './edit.mjs';
+import { batchOf, PLACES, tenCuts } from './edit.mjs';
 import { readBack } from './read-back.mjs';
 import { timed } from './timing.mjs';
 
@@ -13,22 +11,11 @@ export async function inProject(folder, work) {
   return work(project).finally(() => project.close());
 }
 
-/** Bytes that have been read back for an edit need not be decoded again. */
-const proven = new Set();
-
-async function sha256Of(path) {
-  const hash = createHash('sha256');
-  await pipeline(createReadStream(path), hash);
-  return hash.digest('hex');
-}
-
 /** Times opening a project, `change(project)`, exporting the ref that it gives, and closing. Then reads the file back. */
 export async function timedExport(folder, piece, edit, change) {
   const path = tempPath('cutlog.mp4');
   const seconds = await timed(() => inProject(folder, async (project) => project.export(await change(project), path)));
-  const identity = `${await sha256Of(path)} ${JSON.stringify(edit)}`;
-  if (!proven.has(identity)) await readBack(path, piece, edit);
-  proven.add(identity);
+  await readBack(path, piece, edit);
   return { seconds, path };
 }
 
@@ -39,8 +26,11 @@ export async function fromNothing(piece, edit) {
   const ours = await timedExport(folder, piece, edit, async (project) => {
     return (await project.branch('main').apply(batchOf(source, edit))).head;
   });
+  // A machine's speed drifts, so where the two take about as long the command is timed on both sides.
+  const again = edit.graded ? await baseline(piece, edit) : theirs;
+  const ffmpegSeconds = (theirs.seconds + again.seconds) / 2;
   const sizeRatio = statSync(ours.path).size / statSync(theirs.path).size;
-  return { folder, edit, measured: { cutlogSeconds: ours.seconds, ffmpegSeconds: theirs.seconds, sizeRatio } };
+  return { folder, edit, measured: { cutlogSeconds: ours.seconds, ffmpegSeconds, sizeRatio } };
 }
 
 const firstCases = new Map();
@@ -49,4 +39,20 @@ const firstCases = new Map();
 export function firstCase(piece) {
   if (!firstCases.has(piece)) firstCases.set(piece, fromNothing(piece, tenCuts(piece, { graded: true })));
   return firstCases.get(piece);
+}
+
+/** The mean and the slowest time of a change to the first case. `at(place, edit)` gives it and the edit that results. */
+export async function afterFirstCase(piece, name, at) {
+  const { folder, edit: first, measured } = await firstCase(piece);
+  const times = [];
+  for (let place = 0; place < PLACES; place++) {
+    const { edit, change } = at(place, first);
+    const { seconds } = await timedExport(folder, piece, edit, async (project) => {
+      await project.fork(`${name}-${place}`);
+      return (await change(project.branch(`${name}-${place}`))).id;
+    });
+    times.push(seconds);
+  }
+  const cutlogSeconds = times.reduce((sum, seconds) => sum + seconds) / PLACES;
+  return { cutlogSeconds, slowestSeconds: Math.max(...times), ffmpegSeconds: measured.ffmpegSeconds };
 }

@@ -14,9 +14,12 @@ export function spreadCuts({ frames }, count) {
 
 export const tenCuts = (piece, { graded }) => ({ cuts: spreadCuts(piece, 10), graded });
 
-/** A short cut that falls between two of the ten. */
-export function extraCut({ frames }, afterCut) {
-  const start = Math.floor((frames / 10) * (afterCut + 0.83));
+/** What a change costs depends on where in a GOP it falls, so each is tried at this many places. */
+export const PLACES = 5;
+
+/** A short cut that falls between two of the ten. Each place is a fifth of a GOP further from its keyframe. */
+export function extraCut({ frames }, place) {
+  const start = Math.floor((frames / 10) * (2 * place + 0.83) + place * Math.min(12, frames / 300));
   return [start, start + Math.min(15, Math.ceil(frames / 100))];
 }
 

@@ -11,7 +11,7 @@ export const fiveForks = {
     const [source, folder, shared] = [await piece.source(), tempPath('bench.cutlog'), tenCuts(piece, { graded: true })];
     const measured = { cutlogSeconds: 0, ffmpegSeconds: 0 };
     for (let fork = 0; fork < 5; fork++) {
-      const cut = extraCut(piece, 2 * fork);
+      const cut = extraCut(piece, fork);
       const edit = withCut(shared, cut);
       const ours = await timedExport(folder, piece, edit, async (project) => {
         if (fork === 0) await project.branch('main').apply(batchOf(source, shared));

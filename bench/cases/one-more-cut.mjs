@@ -1,20 +1,16 @@
-import { firstCase, timedExport } from '../cold.mjs';
+import { afterFirstCase } from '../cold.mjs';
 import { cutParams, extraCut, withCut } from '../edit.mjs';
 import { speed } from '../report.mjs';
 
 export const oneMoreCut = {
   name: 'one-more-cut',
-  about: 'after the cold case, one more cut near the start, beside the command of the cold case',
+  about: 'after the cold case, one more cut, beside the command of the cold case',
   atEveryLength: true,
   async run({ piece }) {
-    const first = await firstCase(piece);
-    const cut = extraCut(piece, 0);
-    const edit = withCut(first.edit, cut);
-    const ours = await timedExport(first.folder, piece, edit, async (project) => {
-      await project.fork('one-more-cut');
-      return (await project.branch('one-more-cut').cut(cutParams([cut]))).id;
+    const measured = await afterFirstCase(piece, 'cut', (place, edit) => {
+      const cut = extraCut(piece, place);
+      return { edit: withCut(edit, cut), change: (branch) => branch.cut(cutParams([cut])) };
     });
-    const measured = { cutlogSeconds: ours.seconds, ffmpegSeconds: first.measured.ffmpegSeconds };
     return [speed('one more cut', piece, measured, { 120: 25, 600: 75 })];
   },
 };
