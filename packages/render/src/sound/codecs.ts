@@ -40,6 +40,8 @@ const MP3_BIT_RATES = [192, 160, 128, 112, 96, 80, 64, 56, 48, 40, 32].map((kilo
 const REPEATABLE = ['-xerror', '-threads', 1, '-fflags', '+bitexact', '-flags:a', '+bitexact'];
 
 const VIDEO_RATE = 48_000;
+/** The other rate of cameras and phones. Half a packet of it, 11.6 ms, is the most that sound may slip. */
+const LOWEST_VIDEO_RATE = 44_100;
 const MP3_RATES = [8000, 11_025, 12_000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000];
 const OWN_RATES: Partial<Record<AudioCodec, number[]>> = {
   mp3: MP3_RATES,
@@ -83,7 +85,9 @@ function shapeFor(
   if (codec === 'pcm' || codec === 'flac') {
     return { sampleRate, ...(codec === 'flac' && channels > MOST_FLAC_CHANNELS ? STEREO : { channels, layout }) };
   }
-  const keepsRate = format in SOUND_FILES && OWN_RATES[codec]?.includes(sampleRate);
+  // Kept, it lets a source's own packets be copied. Matroska's rounding to milliseconds would add to their slip.
+  const mayBeCopied = codec === 'aac' && (format === 'mp4' || format === 'mov') && sampleRate === LOWEST_VIDEO_RATE;
+  const keepsRate = mayBeCopied || (format in SOUND_FILES && OWN_RATES[codec]?.includes(sampleRate));
   const surround = codec !== 'mp3' && layout !== null && channels >= 5 && bitRate >= LEAST_SURROUND_BIT_RATE;
   const speakers = channels <= 2 ? { channels, layout } : surround ? SURROUND : STEREO;
   return { sampleRate: keepsRate ? sampleRate : VIDEO_RATE, ...speakers };

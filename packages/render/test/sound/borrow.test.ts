@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { outputOf } from '#core';
-import { ffmpeg, probe, samplesOf, tempPath } from '../../../../fixtures/index.mjs';
+import { ffmpeg, markedVideo, probe, samplesOf, tempPath, worstSyncMs } from '../../../../fixtures/index.mjs';
 import { watchProcesses } from '../../../sdk/test/support/projects.js';
 import { performed } from '../../src/sound/finish.js';
 import { Stock } from '../../src/sound/materials.js';
@@ -61,6 +61,7 @@ describe('a track made of the packets of its source', () => {
   test.each([
     ['is mono', () => mono],
     ['is stereo', () => stereo],
+    ['is at 44.1 kHz', () => encoded('-ar', 44_100)],
     ['starts late', () => shifted(0, 0.31)],
     ['starts early', () => shifted(0.4, 0)],
     ['was trimmed by an edit list', () => made('-ss', 0.7, '-i', mono, '-c', 'copy')],
@@ -99,6 +100,18 @@ describe('a track made of the packets of its source', () => {
     expect(cold.sha256).toBe(warm.sha256);
   });
 
+  test.each([
+    ['mp4', '44100'],
+    ['mov', '44100'],
+    ['mkv', '48000'],
+  ])('from 44.1 kHz, in %s, is at %s Hz and in step with the picture', async (format, rate) => {
+    const source = await markedVideo({ rate: 10, seconds: 24, sampleRate: 44_100 });
+    const { open, render } = studio();
+    const rendered = await render(edit((await open(source)).timeline, CUTS, transcode({ format })));
+    expect((await probe(rendered)).audio.sample_rate).toBe(rate);
+    expect(await worstSyncMs(rendered, source)).toBeLessThan(12);
+  });
+
   function damaged() {
     const [bytes, path] = [readFileSync(stereo), tempPath('damaged.mp4')];
     writeFileSync(path, bytes.fill(0, bytes.length >> 1, (bytes.length >> 1) + 2000));
@@ -108,7 +121,7 @@ describe('a track made of the packets of its source', () => {
   test.each([
     ['copying is off', () => mono, [transcode({ copy: false })]],
     ['there is a size to fit', () => mono, [transcode({ maxBytes: 1e7 })]],
-    ['the source has another rate', () => encoded('-ar', 44_100), []],
+    ['the source has another rate', () => encoded('-ar', 32_000), []],
     ['the source has a gap', () => encoded('-af', "aselect='not(between(t,5,6))'"), []],
     ['no window of the source can be matched', () => reshaped(() => true), []],
     ['the source is damaged', damaged, []],

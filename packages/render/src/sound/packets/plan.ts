@@ -43,7 +43,7 @@ export interface Splice {
 
 export const packetsIn = (samples: number) => Math.ceil(samples / PACKET) + 1;
 
-/** Slips a voice's material by up to half a packet, 10.7 ms, so that its packets fall on the piece's. */
+/** Slips a voice's material by up to half a packet, so that its packets fall on the piece's. */
 function slipped(voice: Voice, available: number, origin: number): Voice {
   const from = voice.start + origin + Math.round((voice.from - voice.start - origin) / PACKET) * PACKET;
   // What slips past an end of the source is left out, so that the fade falls on sound.
