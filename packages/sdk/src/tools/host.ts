@@ -1,6 +1,6 @@
-import { EditCatalogue } from '#core';
+import { EditCatalogue, parseParams } from '#core';
 import { ActionCatalogue } from '../actions/catalogue.js';
-import { readSettings } from '../options.js';
+import { projectOptions } from '../options.js';
 import { Session } from '../session.js';
 import { newId } from '../write/draft.js';
 import { Root } from './root.js';
@@ -13,7 +13,7 @@ export interface ToolHost extends Pick<Toolbox, 'tools' | 'decide' | 'close'> {}
  * folder behind. Its writes always have a run, or no budget would bind them.
  */
 export function hostTools(root: string, path: string, options: object): ToolHost {
-  const given = readSettings(options);
+  const given = parseParams(projectOptions, options, 'openProject');
   const settings = { ...given, actor: given.actor ?? 'agent', run: given.run ?? `run-${newId()}` };
   const catalogues = { edits: new EditCatalogue(settings.edits), actions: new ActionCatalogue(settings.actions) };
   let opening: Promise<Session> | undefined;
