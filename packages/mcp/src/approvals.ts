@@ -43,7 +43,9 @@ export class Approvals {
     this.#asked.delete(token);
     const answer = inputResponse(mcpReq.inputResponses, 'approval');
     if (!asked || answer.kind !== 'elicit' || answer.action === 'cancel') return asked;
-    const isApproved = answer.action === 'accept' && (answer.content?.approve ?? true) === true;
+    const isApproved = answer.action === 'accept' && answer.content?.approve;
+    // Some clients accept every form without showing it, which is neither a yes nor a no.
+    if (typeof isApproved !== 'boolean') return asked;
     return { id: asked.id, result: await this.host.decide(asked.id, isApproved, PERSON, context) };
   }
 }

@@ -54,15 +54,16 @@ describe.for(VERSIONS)('on protocol %s', (version) => {
     const answer = vi
       .fn()
       .mockReturnValueOnce({ action: 'cancel' })
+      .mockReturnValueOnce({ action: 'accept' })
       .mockReturnValueOnce({ action: 'accept', content: { approve: true } })
       .mockReturnValueOnce({ action: 'decline' })
       .mockReturnValueOnce({ action: 'accept', content: { approve: false } });
     const { root, call } = await served(PLUGIN, { version, answer });
     const statuses = [];
-    for (const text of ['yes', 'yes', 'yes', 'no', 'no', 'unticked'])
+    for (const text of ['yes', 'yes', 'yes', 'yes', 'no', 'no', 'unticked'])
       statuses.push((await call('act', announce(text))).status);
-    expect(statuses).toEqual(['pending', 'done', 'done', 'denied', 'denied', 'denied']);
-    expect(answer).toHaveBeenCalledTimes(4);
+    expect(statuses).toEqual(['pending', 'pending', 'done', 'done', 'denied', 'denied', 'denied']);
+    expect(answer).toHaveBeenCalledTimes(5);
     expect(answer.mock.calls[0][0].message).toContain('said.txt');
     expect(readFileSync(join(root, 'said.txt'), 'utf8')).toBe('yes');
     expect((await recordsIn(root)).slice(0, 2)).toMatchObject([
