@@ -226,3 +226,23 @@ test('verify with replay finds a render that would not come out the same again',
   ]);
   expect(await project.verify()).toMatchObject({ ok: true });
 });
+
+test('an abort stops the measuring of an edit that is being copied', async () => {
+  const leaving = new AbortController();
+  const outcomes = [];
+  const listening = defineEdit({
+    type: 'acme.listening',
+    description: 'Listen afresh on every parent.',
+    params: range,
+    async resolve(_, parent) {
+      if (outcomes.length > 0) leaving.abort();
+      outcomes.push(await refusal(() => parent.silences({ thresholdDb: -40, minDuration: 0.5 })));
+      return [];
+    },
+  });
+  const { main } = await projectOf(sound, { edits: [listening] });
+  const first = await main.cut(cut(1, 2));
+  await main.apply([{ type: 'acme.listening' }]);
+  await expect(main.drop(first.id, { signal: leaving.signal })).rejects.toMatchObject({ code: 'ABORTED' });
+  expect(outcomes).toEqual(['accepted', expect.stringMatching(/^ABORTED/)]);
+});

@@ -170,7 +170,7 @@ export const amend = defineCall({
         measured: unchanged ? measured : undefined,
         why: context.options.why ?? old.why,
       };
-      await chain.add(request, { ...kept, replaces: old.id, surroundings: { hashOf, probe, text, editAt } });
+      await chain.add(request, { ...kept, replaces: old.id, surroundings: () => ({ hashOf, probe, text, editAt }) });
       return {
         chain,
         abandoned,

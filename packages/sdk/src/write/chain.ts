@@ -26,7 +26,7 @@ export interface Copying {
   measured?: JsonObject;
   why?: Why;
   /** Answers from the earlier record, in place of those of the world. */
-  surroundings?: Partial<Surroundings>;
+  surroundings?(world: Surroundings): Partial<Surroundings>;
 }
 
 /** Edits that are being drafted, each on the one before. */
@@ -72,7 +72,8 @@ export class Chain {
     const { replaces, original, measured, why, surroundings } = copying ?? {};
     const id = newId();
     const place = { id, branch, timeline: this.#timeline, original, measured };
-    const { effect, timeline } = await resolveEdit(request, place, { ...this.#surroundings, ...surroundings });
+    const world = this.#surroundings;
+    const { effect, timeline } = await resolveEdit(request, place, { ...world, ...surroundings?.(world) });
     const { type, version = 1 } = request.edit;
     const params = storedParams(request.params);
     this.drafts.push({ id, kind: 'edit', type, version, branch, parent: this.#head, params, effect, replaces, why });

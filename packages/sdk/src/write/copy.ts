@@ -25,8 +25,7 @@ function mediaIn(value: unknown, sha256: string): Media | undefined {
 }
 
 /** A copy reads the project's own files, and takes what was probed from its record. */
-function remembered({ session }: CallContext, ops: readonly Op[], stored: Intake): Partial<Surroundings> {
-  const instruments = async () => (await session.renderer()).instruments();
+function remembered({ instruments }: Surroundings, ops: readonly Op[], stored: Intake): Partial<Surroundings> {
   const unchecked: Instruments = {
     silences: async (...asked) => (await instruments()).silences(...asked),
     content: async (...asked) => (await instruments()).content(...asked),
@@ -72,7 +71,8 @@ export async function copyOnto(
     const { params, measured } = carry(edit, { ...record, parent }, move);
     // `carry` has put an edit's id in place of each ref.
     const editAt = (ref: string) => (ref === 'source' ? context.session.refs.edit(ref, parent) : ref);
-    const surroundings = { ...remembered(context, effect.resolved.ops, intake.knowing(effect.resolved.files)), editAt };
+    const stored = intake.knowing(effect.resolved.files);
+    const surroundings = (world: Surroundings) => ({ ...remembered(world, effect.resolved.ops, stored), editAt });
     const made = await chain.add(
       { edit, params: params as JsonObject },
       { replaces: id, original, measured, why, surroundings },
