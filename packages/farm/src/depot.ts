@@ -51,11 +51,12 @@ export class Depot {
   async fetchSource(sha256: string, path: string, signal?: AbortSignal): Promise<void> {
     const found = await this.#store.get(sourceName(sha256), path, signal);
     if (found && (await hashOfFile(path)) === sha256) return;
-    const message = `The source ${sha256} is ${found ? 'damaged in' : 'missing from'} the store at ${this.shown}`;
-    throw new CutlogError('FARM_UNAVAILABLE', message, {
-      hint: 'Give the project and every worker the same store',
-      details: { source: sha256 },
-    });
+    throw this.#lost(sha256, found);
+  }
+
+  /** A client stores an order's sources first, so a store without them may be another, such as a bare mount point. */
+  async requireSources({ files }: Order): Promise<void> {
+    for (const sha256 of files) if (!(await this.#store.has(sourceName(sha256)))) throw this.#lost(sha256, false);
   }
 
   hasChunk(key: string, signal?: AbortSignal): Promise<boolean> {
@@ -97,5 +98,13 @@ export class Depot {
 
   close(): void {
     this.#store.close();
+  }
+
+  #lost(sha256: string, isDamaged: boolean): CutlogError {
+    const message = `The source ${sha256} is ${isDamaged ? 'damaged in' : 'missing from'} the store at ${this.shown}`;
+    return new CutlogError('FARM_UNAVAILABLE', message, {
+      hint: 'Give the project and every worker the same store, and check that it is mounted',
+      details: { source: sha256, isDamaged },
+    });
   }
 }

@@ -1,4 +1,5 @@
 import type * as Bullmq from 'bullmq';
+import { CutlogError } from '#core';
 import { type ChunkShop, type Order, type Outcome, readOrder } from '#render';
 import type { Depot } from './depot.js';
 import type { WorkerEvent } from './events.js';
@@ -22,6 +23,12 @@ interface Means {
 const LOOK_MS = 500;
 const DECLINE_MS = 600_000;
 const HAND_BACK_MS = 500;
+
+/** Whether the fault may lie with this machine's disk, or its way to the store, and so spare another worker. */
+function mayBeLocal(error: unknown): boolean {
+  if (!(error instanceof CutlogError)) return error instanceof Error && 'syscall' in error;
+  return error.code === 'STORAGE_FAILED' || (error.code === 'FARM_UNAVAILABLE' && !error.details.isDamaged);
+}
 
 /**
  * Gives the function that BullMQ runs for each job. Neighbours that are made along with it are claimed but stay in
@@ -75,7 +82,9 @@ export function jobRunner({ id, jobs, stallMs, queue, link, depot, shop, bullmq,
 
   /** Adds what it claims to `claimed`, and gives whether the job is over and not one for another worker. */
   async function attendClaimed(order: Order, claimed: Order[]): Promise<boolean> {
-    if (!(await isDue(order))) return true;
+    if (!(await isWanted(order))) return true;
+    await depot.requireSources(order);
+    if (await depot.hasChunk(order.key)) return true;
     if (await isDeclined(order)) return false;
     const encoders = jobs * (await holders(SETS.serving(queue.name))).length;
     const near = await link.answer(neighboursOf(order, queue, encoders));
@@ -109,9 +118,35 @@ export function jobRunner({ id, jobs, stallMs, queue, link, depot, shop, bullmq,
     }
   }
 
+  /** Whether this worker has been unable to make the chunk, and another has yet to try. */
+  async function isLeftToOthers({ key }: Order): Promise<boolean> {
+    const unable = await holders(SETS.unable(key));
+    if (!unable.includes(id)) return false;
+    const [serving, declining] = await Promise.all([holders(SETS.serving(queue.name)), holders(SETS.declining(key))]);
+    return serving.some((worker) => !unable.includes(worker) && !declining.includes(worker));
+  }
+
+  /** A fault that may be this machine's fails the job only when every worker has had one. */
+  async function attendIfAble(order: Order): Promise<boolean> {
+    if (await isLeftToOthers(order)) return false;
+    try {
+      return await attend(order);
+    } catch (error) {
+      if (!mayBeLocal(error)) throw error;
+      await link.answer(link.hold(SETS.unable(order.key), id, DECLINE_MS));
+      if (await isLeftToOthers(order)) {
+        onEvent({ event: 'trouble', message: asCutlogError(error).message });
+        return false;
+      }
+      // The next attempt is everyone's again, as the client may have sent a source by then.
+      await link.answer(link.redis.del(SETS.unable(order.key)));
+      throw error;
+    }
+  }
+
   return async (job: Bullmq.Job, token?: string): Promise<void> => {
     try {
-      if (await attend(readOrder(job.data))) return;
+      if (await attendIfAble(readOrder(job.data))) return;
     } catch (cause) {
       const error = asCutlogError(cause);
       onEvent({ event: 'failed', key: job.id ?? '', message: error.message });

@@ -20,6 +20,8 @@ export const SETS = {
   wanting: (key: string) => `${PREFIX}:wanting:${key}`,
   /** The workers that would draw a chunk otherwise than its key says. */
   declining: (key: string) => `${PREFIX}:declining:${key}`,
+  /** The workers whose store or disk has failed them over a chunk. */
+  unable: (key: string) => `${PREFIX}:unable:${key}`,
   /** Each is the hash of a purged source, a space, and an id of the purge. */
   purges: `${PREFIX}:purges`,
 };

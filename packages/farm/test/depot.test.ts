@@ -1,7 +1,19 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:net';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { openProject } from 'cutlog';
 import { expect, onTestFinished, test } from 'vitest';
 import { hashOfText } from '#render';
@@ -52,15 +64,41 @@ test('a bucket that never answers is given up on', async () => {
   await expect(depot.hasChunk(KEY)).rejects.toThrow(/^The store at s3:..farm cannot be used: .*timed out/);
 });
 
+test('a folder that hangs is given up on, leaves other files within reach, and serves again once it answers', async () => {
+  const [root, path] = [tempFolder(), tempPath('chunk')];
+  const pipe = join(root, 'chunks', KEY);
+  mkdirSync(join(root, 'chunks'));
+  // Opening a pipe waits for its other end, as a call on a dead mount waits for its server.
+  execFileSync('mkfifo', [pipe]);
+  const depot = await Depot.open(root, 200);
+  const fetches = await Promise.allSettled(Array.from({ length: 8 }, () => depot.fetchChunk(KEY, path)));
+  for (const { reason } of fetches) expect(reason.message).toMatch(/^The store at .* no answer for 0.2 s$/);
+  expect(await readFile(fileOf('near'), 'utf8')).toBe('near');
+
+  const otherEnd = openSync(pipe, 'r+');
+  rmSync(pipe);
+  closeSync(otherEnd);
+  expect([await (await Depot.open(root, 30_000)).hasChunk(KEY), existsSync(path)]).toEqual([false, false]);
+});
+
 test('a malformed address is refused without being repeated', async () => {
   const refusals = [
     ...['redis://me:1/hunter2@', 'redis://:hunter2#@', ':hunter2@'].map((url) => Link.open(url, 1000)),
     ...['s3://key:1/hunter2@', 'ftp://key:hunter2@'].map((url) => Depot.open(url, 1000)),
+    ...['my_key:hunter2@host/farm', 'k:hunter2@farm', '//key:hunter2@farm', '127.0.0.1:1/farm'].map((text) =>
+      Depot.open(text, 1000),
+    ),
     openProject(tempPath('test.cutlog'), { farm: ':hunter2@' }),
   ];
   for (const { reason } of await Promise.allSettled(refusals)) {
     expect(reason.code).toBe('INVALID_PARAMS');
     expect(JSON.stringify(reason)).not.toContain('hunter2');
+  }
+});
+
+test('a folder may have any name, if it starts as a path does', async () => {
+  for (const folder of ['/mnt/share:user=ann@lab', './ann@lab', 'farm/store']) {
+    expect((await Depot.open(folder, 1000)).shown).toBe(resolve(folder));
   }
 });
 

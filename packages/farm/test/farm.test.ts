@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Queue } from 'bullmq';
@@ -250,6 +250,33 @@ describe.skipIf(lacksServers)('a farm', () => {
     expect((await render()).sha256).toBe(await localHash(steps));
     expect([plain.seen('started'), unlike.seen('encoded')]).toEqual([[], []]);
     expect(await plain.stop('SIGTERM')).toEqual([0, null]);
+  });
+
+  test('a worker whose store is unmounted or cannot be written leaves the job to another, or else says why', {
+    tags: 'slow',
+  }, async () => {
+    const other = { redis: `${redis.url}/2`, store: tempFolder(), patienceSeconds: 30 };
+    const [unmounted, unwritable] = [tempFolder(), tempFolder()];
+    symlinkSync(join(other.store, 'sources'), join(unwritable, 'sources'));
+    writeFileSync(join(unwritable, 'drafts'), '');
+    const hired = async (store) => {
+      const worker = await startWorker({ ...other, store }, { args: PLUGIN });
+      onTestFinished(() => worker.stop());
+      return worker;
+    };
+    const [steps, faulty] = [fresh({ type: 'trim', end: 1 }), await Promise.all([unmounted, unwritable].map(hired))];
+    const { render } = await edited(steps, { farm: other });
+    expect((await failureOf(render())).message).toMatch(/^A worker could not make a chunk: .*store at/);
+
+    const sound = await hired(other.store);
+    const queues = new Redis(other.redis);
+    onTestFinished(() => queues.disconnect());
+    await eventually(async () => (await queues.zcard((await queues.keys(SETS.serving('*')))[0])) === 3);
+    const failures = () => faulty.flatMap(({ seen }) => seen('failed')).length;
+    const earlier = failures();
+    expect((await render()).stats.framesEncoded).toBe(10);
+    await eventually(() => sound.seen('encoded').length === 1);
+    expect([failures(), readdirSync(unmounted)]).toEqual([earlier, []]);
   });
 
   test('the command line renders on the farm, and exits', async () => {

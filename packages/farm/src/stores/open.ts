@@ -5,12 +5,20 @@ import { bucketStore } from './bucket.js';
 import { folderStore } from './folder.js';
 import type { Store } from './store.js';
 
+/** A root, a dot, a share or a drive. */
+const STARTS_AS_PATH = /^(\/(?!\/)|\.\.?[\\/]|\\|[a-z]:[\\/])/i;
+
+/** A folder's name is shown in messages, so what may be an address that has lost its scheme is not taken for one. */
+const isFolder = (text: string) => STARTS_AS_PATH.test(text) || !/[:@]/.test(text);
+
 export async function openStore(text: string, patienceMs: number): Promise<Store> {
-  if (text.startsWith('file:///')) return folderStore(fileURLToPath(text));
-  // One letter before the colon is a drive.
-  if (!/^[a-z][a-z\d+.-]+:/i.test(text)) return folderStore(resolve(text));
+  if (text.startsWith('file:///')) return folderStore(fileURLToPath(text), patienceMs);
+  if (isFolder(text)) return folderStore(resolve(text), patienceMs);
   const address = addressOf(text, ['s3:', 'http:', 'https:']);
   const store = address && (await bucketStore(address, patienceMs));
   if (store) return store;
-  throw badAddress('farm.store', 'a folder, s3://BUCKET/PREFIX, or the URL of a bucket on another S3 server');
+  throw badAddress(
+    'farm.store',
+    'a folder (from / or ./ if it holds : or @), s3://BUCKET/PREFIX, or the URL of a bucket on another S3 server',
+  );
 }
