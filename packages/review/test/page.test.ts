@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { markedSound, markedStill, markedVideo, tempPath } from '../../../fixtures/index.mjs';
 import { STRIPES } from '../../../fixtures/marked.mjs';
@@ -77,12 +78,13 @@ test('plays, seeks and compares on the same material', async () => {
   await soon(frames).toEqual([0, 0]);
   await page.keyboard.press('l');
   // Past the cut, which the follower has had to jump.
-  await page.waitForFunction(() => {
+  const isInStep = () => {
     const [a, b] = document.querySelectorAll('video');
     return (
       !b.paused && a.muted && !b.muted && b.currentTime > 0.4 && Math.abs(a.currentTime - b.currentTime - 1) < 0.25
     );
-  });
+  };
+  await expect.poll(() => page.evaluate(isInStep), { timeout: PATIENCE, interval: 10 }).toBe(true);
   await page.keyboard.press('k');
   await soon(async () => new Set(await frames()).size).toBe(1);
 });
@@ -167,6 +169,19 @@ test('follows an agent from an empty project through a halt, a denial and an app
   expect((await project.actions()).map(({ status }) => status)).toEqual(['denied', 'done']);
   expect(await project.log({ type: 'approve' })).toMatchObject([{ effect: { by: 'person:ana' } }]);
   await page.getByText('This source has been purged').waitFor();
+});
+
+test('says that an export replaces a file, and keeps a denied one to be approved after all', async () => {
+  const { path, project, beside } = await projectOf(photo);
+  await (await opened(path)).setPolicy({ rules: [{ type: 'export', decision: 'ask' }] });
+  writeFileSync(beside('out.png'), 'earlier'.repeat(100));
+  await project.export('main', beside('out.png'), { overwrite: true });
+  const { page, click } = await visit(path);
+  await page.getByText('The file that is there (0.7 kB)').waitFor();
+  await click('Deny');
+  await page.getByText('Denied actions (1)').click();
+  await click('Approve after all');
+  await page.getByText('Approved, not yet run').waitFor();
 });
 
 test('plays sound under its waveform', async () => {

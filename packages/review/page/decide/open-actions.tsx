@@ -9,6 +9,7 @@ const STANDING: Partial<Record<string, string>> = {
   pending: 'Waiting for you',
   approved: 'Approved, not yet run',
   unknown: 'Outcome unknown',
+  denied: 'Denied',
 };
 
 interface Props {
@@ -20,6 +21,11 @@ function contentOf({ type, summary, params, effect: { format, bytes, sha256 } }:
   if (type === 'purge') return summary;
   if (!sha256) return JSON.stringify(params);
   return [format, bytes && size(bytes), `SHA-256 ${sha256.slice(0, 12)}`].filter(Boolean).join(' · ');
+}
+
+function replacedBy({ type, params, effect: { displaced } }: OpenAction): string | undefined {
+  if (displaced) return `The file that is there (${size(displaced.bytes)}), of which a copy is kept`;
+  return type === 'export' && params.overwrite ? 'Any file that is there by then, of which a copy is kept' : undefined;
 }
 
 function Card({ action, project, onShow }: Props & { action: OpenAction }) {
@@ -48,29 +54,54 @@ function Card({ action, project, onShow }: Props & { action: OpenAction }) {
         <h3>
           {STANDING[status]}: {type} <span class={`tier ${tier}`}>{tier}</span>
         </h3>
-        <Fields of={{ Target: target, Content: contentOf(action), From: [actor, reason].filter(Boolean).join(': ') }} />
+        <Fields
+          of={{
+            Target: target,
+            Replaces: replacedBy(action),
+            Content: contentOf(action),
+            From: [actor, reason].filter(Boolean).join(': '),
+          }}
+        />
         {error && <Problem error={error} />}
       </div>
       <div class="tools">
-        {status === 'unknown' ? choice('It failed', 'settle', '', { status: 'failed' }) : choice('Deny', 'deny')}
+        {status === 'unknown' && choice('It failed', 'settle', '', { status: 'failed' })}
         {status === 'unknown' && choice('It happened', 'settle', '', { status: 'done' })}
+        {(status === 'pending' || status === 'approved') && choice('Deny', 'deny')}
         {status === 'pending' && choice('Approve', 'approve', 'primary')}
+        {status === 'denied' && choice('Approve after all', 'approve')}
       </div>
     </li>
   );
 }
 
-export function OpenActions({ project, onShow }: Props) {
-  if (project.open.length === 0) return null;
+function Cards({ actions, ...props }: Props & { actions: readonly OpenAction[] }) {
   // In the order of asking, so that no card moves under the pointer when one is approved.
-  const asked = project.open.toSorted((a, b) => a.createdAt.localeCompare(b.createdAt));
+  const asked = actions.toSorted((a, b) => a.createdAt.localeCompare(b.createdAt));
   return (
-    <section class="open-actions" aria-label="Pending actions">
-      <ul>
-        {asked.map((action) => (
-          <Card key={action.id} action={action} project={project} onShow={onShow} />
-        ))}
-      </ul>
-    </section>
+    <ul>
+      {asked.map((action) => (
+        <Card key={action.id} action={action} {...props} />
+      ))}
+    </ul>
+  );
+}
+
+export function OpenActions(props: Props) {
+  const { open, denied } = props.project;
+  return (
+    <>
+      {open.length > 0 && (
+        <section class="open-actions" aria-label="Pending actions">
+          <Cards actions={open} {...props} />
+        </section>
+      )}
+      {denied.length > 0 && (
+        <details class="open-actions" aria-label="Denied actions">
+          <summary>Denied actions ({denied.length})</summary>
+          <Cards actions={denied} {...props} />
+        </details>
+      )}
+    </>
   );
 }

@@ -20,6 +20,7 @@ import {
   Ratio,
   ref,
   type Span,
+  type Status,
   secondsOf,
   startsAnew,
   stateOf,
@@ -60,6 +61,8 @@ export interface Overview {
   branches: Named[];
   labels: Named[];
   open: OpenAction[];
+  /** Each stays refused until a person approves it after all. */
+  denied: OpenAction[];
   halt: string | null;
   /** Changes when what could be rendered no longer can, or the other way round. */
   era: string;
@@ -92,8 +95,8 @@ function lightly(record: LogRecord): Step {
   return { id, kind, type, branch, actor, createdAt, summary: effect.summary, reason: why?.reason, ...place };
 }
 
-function openActions({ views, log }: Store): OpenAction[] {
-  const states = (['pending', 'unknown', 'approved'] as const).flatMap((status) => views.actions({ status }));
+function openActions({ views, log }: Store, statuses: readonly Status[]): OpenAction[] {
+  const states = statuses.flatMap((status) => views.actions({ status }));
   return states.map(({ id, first, latest }) => {
     const asked = log.get<ActionRecord>(first);
     // A hash tells a person nothing, so a purge shows the first edit that read its source.
@@ -128,7 +131,8 @@ const overview = defineCall({
       steps: records.map(lightly),
       branches: names.filter(({ kind }) => kind === 'branch'),
       labels: names.filter(({ kind }) => kind === 'label'),
-      open: openActions(store),
+      open: openActions(store, ['pending', 'unknown', 'approved']),
+      denied: openActions(store, ['denied']),
       halt: haltOf(store)?.message ?? null,
       era: [latest('resume'), purges, purges.length > 0 ? latest('import') : []].join(),
     };
