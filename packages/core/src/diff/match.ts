@@ -65,12 +65,25 @@ function refine({ pairs, onlyA, onlyB }: Match, keyOf: (clip: Clip) => string): 
   return match;
 }
 
+/** How many clips, up to `most`, two lists share at their start (1) or their end (-1). */
+function sharedAt(side: 1 | -1, a: readonly Clip[], b: readonly Clip[], most: number): number {
+  const [marksA, marksB] = [Reel.of(a).marks, Reel.of(b).marks];
+  const nth = <Item>(items: readonly Item[], count: number) => items[side === 1 ? count : items.length - 1 - count];
+  let shared = 0;
+  for (let count = 0; count < marksA.length; count++) {
+    const block = nth(marksA, count)?.block;
+    if (!block || block !== nth(marksB, count)?.block) break;
+    shared += block.length;
+  }
+  while (shared < most && nth(a, shared) === nth(b, shared)) shared++;
+  return Math.min(shared, most);
+}
+
 /** Pairs up the material that plays on two timelines. Clips that both share at either end are passed over. */
 export function matchMaterial(a: readonly Clip[], b: readonly Clip[]): Match {
   const shortest = Math.min(a.length, b.length);
-  let [head, tail] = [0, 0];
-  while (head < shortest && a[head] === b[head]) head++;
-  while (head + tail < shortest && a[a.length - 1 - tail] === b[b.length - 1 - tail]) tail++;
+  const head = sharedAt(1, a, b, shortest);
+  const tail = sharedAt(-1, a, b, shortest - head);
   const offset = Reel.of(a).tickOf(head);
   const parts = (clips: readonly Clip[]) =>
     placed(clips.slice(head, clips.length - tail), offset).flatMap(({ clip: main, start }) =>

@@ -1,5 +1,6 @@
 import { Ratio } from '../time/ratio.js';
 import { isTransition, layerOf } from '../timeline/layers.js';
+import { type Mark, onceForEach } from '../timeline/marks.js';
 import type { Stretch } from '../timeline/ops.js';
 import { firstIndex, Reel, type ReelSpan, tickAt } from '../timeline/reel.js';
 import type { Clip, Timeline } from '../timeline/timeline.js';
@@ -25,15 +26,29 @@ export function lineage(take: string): string[] {
 /** Up to this many look-ups, going through the clips costs less than sorting them. */
 const SCANS = 8;
 
+/** For each take in a block of clips, a stretch that covers all that the block holds of it. */
+const extentsIn = onceForEach((block) => {
+  const extents = new Map<string, Stretch>();
+  for (const { take, from, to } of block) {
+    const known = extents.get(take) ?? { from, to };
+    extents.set(take, { take, from: Ratio.min(known.from, from), to: Ratio.max(known.to, to) });
+  }
+  return extents;
+});
+
 function takesOf(clips: readonly Clip[]): Set<string> {
   const takes = new Set<string>();
-  let last = '';
-  for (let index = 0; index < clips.length; index++) {
-    const { take } = clips[index] as Clip;
-    if (take !== last) takes.add(take);
-    last = take;
-  }
+  for (const { block } of Reel.of(clips).marks) for (const take of extentsIn(block).keys()) takes.add(take);
   return takes;
+}
+
+/** Each clip of a block, with where it begins, given where the block ends. */
+function entriesIn({ block, position: end }: Mark): Entry[] {
+  let position = block.reduce((start, { length }) => start - length, end);
+  return block.map((clip) => {
+    position += clip.length;
+    return { clip, position: position - clip.length };
+  });
 }
 
 const inSourceOrder = (a: Entry, b: Entry) => Ratio.compare(a.clip.from, b.clip.from);
@@ -79,20 +94,15 @@ export class MaterialMap {
   }
 
   #holding(stretch: Stretch): Entry[] {
-    const [clips, reel] = [this.#clips, Reel.of(this.#clips)];
+    const { marks } = Reel.of(this.#clips);
     if (this.#lookUps++ < SCANS) {
-      const found: Entry[] = [];
-      for (let index = 0; index < clips.length; index++) {
-        const clip = clips[index] as Clip;
-        if (clip.take === stretch.take && overlaps(clip, stretch))
-          found.push({ clip, position: reel.positionOf(index) });
-      }
-      return found.sort(inSourceOrder);
+      const holds = (other?: Stretch) => other?.take === stretch.take && overlaps(other, stretch);
+      const near = marks.filter(({ block }) => holds(extentsIn(block).get(stretch.take))).flatMap(entriesIn);
+      return near.filter(({ clip }) => holds(clip)).sort(inSourceOrder);
     }
     if (!this.#sorted) {
       this.#sorted = new Map();
-      for (const [index, clip] of clips.entries())
-        append(this.#sorted, clip.take, { clip, position: reel.positionOf(index) });
+      for (const entry of marks.flatMap(entriesIn)) append(this.#sorted, entry.clip.take, entry);
       for (const entries of this.#sorted.values()) entries.sort(inSourceOrder);
     }
     return overlapping(this.#sorted.get(stretch.take) ?? [], stretch);

@@ -1,7 +1,9 @@
 import { CutlogError } from '../errors.js';
 import { Ratio } from '../time/ratio.js';
 import { playing } from './layers.js';
+import { onceForEach } from './marks.js';
 import type { Kind, Media } from './media.js';
+import { Reel } from './reel.js';
 import type { Clip, Timeline } from './timeline.js';
 
 export const VIDEO_CODECS = ['h264', 'hevc', 'vp9', 'av1', 'prores'] as const;
@@ -93,21 +95,19 @@ export function finishOf<Settings extends object>(timeline: Timeline, name: stri
   return Object.assign({}, ...timeline.finish.filter((entry) => entry.name === name).map(({ args }) => args));
 }
 
-/** Asked many times for each edit, and a silent piece has to be gone through to its end. */
-const sounding = new WeakMap<readonly Clip[], boolean>();
-
 function sounds(clip: Clip): boolean {
   if (clip.hidden) return false;
   if (clip.media.sound !== null) return true;
   return clip.sound.length > 0 && playing([clip]).some((side) => side.clip.media.sound !== null);
 }
 
+// Asked many times for each edit, and a silent piece has to be gone through to its end.
+const blockSounds = onceForEach((block) => block.some(sounds));
+const reelSounds = onceForEach((clips) => Reel.of(clips).marks.some(({ block }) => blockSounds(block)));
+
 export function hasAudio(timeline: Timeline): boolean {
   if (timeline.origin.sound !== null || timeline.finish.some(({ name }) => name === 'mix')) return true;
-  const { clips } = timeline;
-  const known = sounding.get(clips) ?? clips.some(sounds);
-  sounding.set(clips, known);
-  return known;
+  return reelSounds(timeline.clips);
 }
 
 function defaultFormat({ kind, origin }: Timeline, { videoCodec, audioCodec }: Transcode): Format {

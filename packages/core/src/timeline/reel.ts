@@ -1,4 +1,5 @@
 import { Ratio } from '../time/ratio.js';
+import { type Edge, type Mark, marksOf, ORIGIN, past, remarked } from './marks.js';
 import type { Ticks } from './media.js';
 import type { Range } from './ops.js';
 import type { Clip } from './timeline.js';
@@ -37,55 +38,44 @@ export function slice(clip: Clip, start: Ticks, end: Ticks): Clip {
   return { ...clip, from: start === 0 ? clip.from : at, to, at, length: end - start };
 }
 
-/** `concat` copies far faster than `flat`, but takes only so many arguments. */
-const FEW_RUNS = 1000;
+/** `toSpliced` copies only once, but takes only so many arguments. */
+const FEW_CLIPS = 1000;
 
-const reels = new WeakMap<readonly Clip[], Reel>();
+/** A value that held its own key, as a reel would, makes every list of a batch outlive the cheap collections. */
+const known = new WeakMap<readonly Clip[], readonly Mark[]>();
 
 /** Converts between ticks, which count only what plays, and positions on the reel, which count everything. */
 export class Reel {
   readonly #clips: readonly Clip[];
-  readonly #ticks: number[];
-  readonly #positions: number[];
+  readonly marks: readonly Mark[];
+  readonly #end: Mark;
 
-  private constructor(clips: readonly Clip[]) {
-    const [ticks, positions] = [new Array<number>(clips.length + 1), new Array<number>(clips.length + 1)];
-    let tick = 0;
-    let position = 0;
-    // A batch builds a reel for each of its edits, so this loop is kept plain.
-    for (let index = 0; index <= clips.length; index++) {
-      ticks[index] = tick;
-      positions[index] = position;
-      const clip = clips[index];
-      if (!clip) break;
-      if (!clip.hidden) tick += clip.length;
-      position += clip.length;
-    }
+  private constructor(clips: readonly Clip[], marks: readonly Mark[]) {
     this.#clips = clips;
-    this.#ticks = ticks;
-    this.#positions = positions;
+    this.marks = marks;
+    this.#end = marks.at(-1) ?? ORIGIN;
   }
 
   static of(clips: readonly Clip[]): Reel {
-    const reel = reels.get(clips) ?? new Reel(clips);
-    reels.set(clips, reel);
-    return reel;
+    const marks = known.get(clips) ?? marksOf(clips);
+    known.set(clips, marks);
+    return new Reel(clips, marks);
   }
 
   get length(): Ticks {
-    return this.tickOf(this.#clips.length);
+    return this.#end.tick;
   }
 
   get whole(): ReelSpan {
-    return { from: 0, to: this.positionOf(this.#clips.length) };
+    return { from: 0, to: this.#end.position };
   }
 
   tickOf(index: number): Ticks {
-    return this.#ticks[index] ?? 0;
+    return this.#lastEdge((edge) => edge.index <= index).tick;
   }
 
   positionOf(index: number): number {
-    return this.#positions[index] ?? 0;
+    return this.#lastEdge((edge) => edge.index <= index).position;
   }
 
   spanOf({ start, end, removedBefore = 0, removedAfter = 0 }: Range): ReelSpan {
@@ -100,49 +90,72 @@ export class Reel {
 
   /** The parts of the clips that lie in the span. */
   within({ from, to }: ReelSpan): Clip[] {
-    if (from >= to) return [];
-    const first = this.#indexAt(from);
-    const parts = this.#clips.slice(
-      first,
-      firstIndex(this.#clips.length, (index) => this.positionOf(index) >= to),
-    );
-    for (const end of parts.length === 0 ? [] : [0, parts.length - 1]) {
-      const [clip, offset] = [this.#clips[first + end] as Clip, this.positionOf(first + end)];
-      parts[end] = slice(clip, Math.max(from - offset, 0), Math.min(to - offset, clip.length));
+    if (Math.max(from, 0) >= to) return [];
+    const [first, last] = [this.#edgeAt(from), this.#lastEdge(({ position }) => position < to)];
+    const parts = this.#clips.slice(first.index, last.index + 1);
+    for (const { index, position } of [first, last]) {
+      const clip = this.#clips[index];
+      if (clip)
+        parts[index - first.index] = slice(clip, Math.max(from - position, 0), Math.min(to - position, clip.length));
     }
     return parts;
   }
 
   /** All the clips, with those in each span replaced. The spans are in order and do not overlap. */
   replace(spans: readonly ReelSpan[], change: (inside: Clip[]) => Clip[]): Clip[] {
+    const first = this.#edgeAt(spans[0]?.from ?? 0);
     const runs: Clip[][] = [];
-    let done = 0;
+    let done = first.position;
     for (const span of spans) {
       runs.push(this.within({ from: done, to: span.from }), change(this.within(span)));
       done = span.to;
     }
-    runs.push(this.within({ from: done, to: this.whole.to }));
-    return runs.length > FEW_RUNS ? runs.flat() : ([] as Clip[]).concat(...runs);
+    const last = this.#edgeAt(done);
+    const split = last.position < done && this.#clips[last.index];
+    const end = split ? past(last, split) : last;
+    runs.push(this.within({ from: done, to: end.position }));
+
+    const between = runs.flat();
+    const clips =
+      between.length <= FEW_CLIPS
+        ? this.#clips.toSpliced(first.index, end.index - first.index, ...between)
+        : this.#clips.slice(0, first.index).concat(between, this.#clips.slice(end.index));
+    // So that each edit of a batch walks only the clips that it changes.
+    known.set(clips, remarked(this.marks, first.index, end.index, clips));
+    return clips;
   }
 
-  #indexAt(position: number): number {
-    return firstIndex(this.#clips.length, (index) => this.positionOf(index + 1) > position);
+  /** The last edge for which `holds` does, given that it does for all earlier ones; or else the first. */
+  #lastEdge(holds: (edge: Edge) => boolean): Edge {
+    const marks = this.marks;
+    let edge: Edge = marks[firstIndex(marks.length, (index) => !holds(marks[index] as Mark)) - 1] ?? ORIGIN;
+    for (let clip = this.#clips[edge.index]; clip; clip = this.#clips[edge.index]) {
+      const next = past(edge, clip);
+      if (!holds(next)) break;
+      edge = next;
+    }
+    return edge;
+  }
+
+  /** The edge before the clip that holds the position. */
+  #edgeAt(position: number): Edge {
+    return this.#lastEdge((edge) => edge.position <= position);
   }
 
   #tickAt(position: number): Ticks {
-    const index = this.#indexAt(position);
-    return this.tickOf(index) + (this.#clips[index]?.hidden ? 0 : position - this.positionOf(index));
+    const edge = this.#edgeAt(position);
+    return edge.tick + (this.#clips[edge.index]?.hidden ? 0 : position - edge.position);
   }
 
   /** Where the tick begins, past any removed material before it. */
   #startOf(tick: Ticks): number {
-    const index = firstIndex(this.#clips.length, (candidate) => this.tickOf(candidate + 1) > tick);
-    return this.positionOf(index) + tick - this.tickOf(index);
+    const edge = this.#lastEdge((candidate) => candidate.tick <= tick);
+    return edge.position + tick - edge.tick;
   }
 
   /** Where the tick before ends, short of any removed material after it. */
   #endOf(tick: Ticks): number {
-    const index = firstIndex(this.#clips.length, (candidate) => this.tickOf(candidate + 1) >= tick);
-    return this.positionOf(index) + tick - this.tickOf(index);
+    const edge = this.#lastEdge((candidate) => candidate.tick < tick);
+    return edge.position + tick - edge.tick;
   }
 }
