@@ -13,6 +13,13 @@ export function isJson(value: unknown): value is Json {
   return isPlain && Object.values(value).every((inner) => inner === undefined || isJson(inner));
 }
 
+/** Whether two plain values are equal throughout. What they share is not looked into. */
+export function isSame(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((item, at) => isSame(item, b[at]));
+  return isObject(a) && isObject(b) && Object.keys({ ...a, ...b }).every((key) => isSame(a[key], b[key]));
+}
+
 /** JSON with sorted keys, so that equal values give equal text. */
 export function canonical(value: unknown): string {
   return JSON.stringify(value, (_, inner: unknown) =>

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
 import { seeded } from '../../sdk/test/support/random.js';
+import { matchMaterial } from '../src/diff/match.js';
+import { finished } from '../src/finish/finished.js';
 import { Reel } from '../src/timeline/reel.js';
 import { edit, edited, video } from './editing.js';
 
@@ -48,4 +50,12 @@ test('one more cut reads only the clips near it, even when it is timed on the so
   read.clear();
   expect((await cutAt(once, 12_002)).clips).toHaveLength(8004);
   expect(read.size).toBeLessThan(500);
+});
+
+test('a cut is compared without the rest of the piece, though its fades are made anew', async () => {
+  const ranges = Array.from({ length: 20 }, (_, cut) => `${40 + cut * 10}f..${41 + cut * 10}f`);
+  const before = await edited(video(), { type: 'cut', ranges }, { type: 'fade', in: 1, out: 1 });
+  const after = await edited(before, { type: 'cut', ranges: ['125f..126f'] });
+  const { pairs, onlyA, onlyB } = matchMaterial(finished(before).clips, finished(after).clips);
+  expect([pairs.length, onlyA.length, onlyB.length]).toEqual([2, 1, 0]);
 });

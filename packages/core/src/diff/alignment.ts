@@ -4,7 +4,7 @@ import type { Range } from '../timeline/ops.js';
 import { merged } from '../timeline/ranges.js';
 import type { Timeline } from '../timeline/timeline.js';
 import { differences } from './differences.js';
-import { matchMaterial, rangeOfPart } from './match.js';
+import { matchAll, rangeOfPart } from './match.js';
 
 /** Where the same material plays on each of two timelines. */
 export interface Link {
@@ -41,9 +41,7 @@ function joined(links: readonly Link[]): Link[] {
 export function align(first: Timeline, second: Timeline): Alignment {
   const [a, b] = [finished(first), finished(second)];
   const { removed, added, moved, alterations } = differences(a, b);
-  // Matching passes over the clips that both share, and copies are shared with nothing.
-  const copies = b.clips.map((clip) => ({ ...clip }));
-  const { pairs } = matchMaterial(a.clips, copies);
+  const { pairs } = matchAll(a.clips, b.clips);
   return {
     links: joined(pairs.map((pair) => ({ a: rangeOfPart(pair.a), b: rangeOfPart(pair.b) }))),
     removed: merged(removed.map(rangeOfPart)),

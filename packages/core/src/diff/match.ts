@@ -1,3 +1,4 @@
+import { isSame } from '../json.js';
 import { append } from '../mapping/material.js';
 import { Ratio } from '../time/ratio.js';
 import { playing } from '../timeline/layers.js';
@@ -75,7 +76,8 @@ function sharedAt(side: 1 | -1, a: readonly Clip[], b: readonly Clip[], most: nu
     if (!block || block !== nth(marksB, count)?.block) break;
     shared += block.length;
   }
-  while (shared < most && nth(a, shared) === nth(b, shared)) shared++;
+  // A fade makes its clips anew for each timeline.
+  while (shared < most && isSame(nth(a, shared), nth(b, shared))) shared++;
   return Math.min(shared, most);
 }
 
@@ -84,9 +86,13 @@ export function matchMaterial(a: readonly Clip[], b: readonly Clip[]): Match {
   const shortest = Math.min(a.length, b.length);
   const head = sharedAt(1, a, b, shortest);
   const tail = sharedAt(-1, a, b, shortest - head);
-  const offset = Reel.of(a).tickOf(head);
+  return matchAll(a.slice(head, a.length - tail), b.slice(head, b.length - tail), Reel.of(a).tickOf(head));
+}
+
+/** Pairs up all that plays in two lists of clips, which both start at the tick `offset`. */
+export function matchAll(a: readonly Clip[], b: readonly Clip[], offset = 0): Match {
   const parts = (clips: readonly Clip[]) =>
-    placed(clips.slice(head, clips.length - tail), offset).flatMap(({ clip: main, start }) =>
+    placed(clips, offset).flatMap(({ clip: main, start }) =>
       playing([main]).map(({ clip }) => ({ clip, start, from: clip.from, to: clip.to, isLayer: clip !== main })),
     );
 
