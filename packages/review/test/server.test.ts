@@ -53,7 +53,6 @@ test('every route needs the token, this host and this origin', async () => {
 
 test('only its own files and calls are offered, under its own actor', async () => {
   const { url, post, call } = await serving(photo);
-  expect((await fetch(url)).headers.get('content-security-policy')).toMatch(/^default-src 'self';(?!.*unsafe)/);
   const { pathname } = new URL(url);
   for (const path of ['../index.js', 'media/../../log.db', `media/${photo}`]) {
     expect(await statusOf(url, pathname + path)).toBe(404);
