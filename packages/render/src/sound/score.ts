@@ -56,7 +56,7 @@ export interface Score {
   tagsOf: string | null;
 }
 
-const VERSION = 2;
+const VERSION = 3;
 
 /** The sound that all the rest is conformed to. */
 function leadOf(timeline: Timeline, { mixes }: SoundFinish): SoundSource | null {

@@ -2,13 +2,21 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { outputOf } from '#core';
-import { ffmpeg, markedVideo, probe, samplesOf, tempPath, worstSyncMs } from '../../../../fixtures/index.mjs';
+import {
+  ffmpeg,
+  markedVideo,
+  probe,
+  samplesOf,
+  syncOffsets,
+  tempPath,
+  worstSyncMs,
+} from '../../../../fixtures/index.mjs';
 import { watchProcesses } from '../../../sdk/test/support/projects.js';
 import { performed } from '../../src/sound/finish.js';
 import { Stock } from '../../src/sound/materials.js';
 import { borrow } from '../../src/sound/packets/borrow.js';
 import { lenderOf } from '../../src/sound/packets/lender.js';
-import { onGrid } from '../../src/sound/packets/plan.js';
+import { slipped, withVoices } from '../../src/sound/packets/plan.js';
 import { workingRaw } from '../../src/sound/pcm.js';
 import { renderSound, scoreOf } from '../../src/sound/render.js';
 import { bench } from '../bench.js';
@@ -32,8 +40,12 @@ const PICTURE = ['-f', 'lavfi', '-i', 'color=s=32x32:r=10:d=24'];
 /** Noise substitution is off, as no two decodings of it are equal. */
 const encoded = (...args) => made(...PICTURE, '-i', wav, '-aac_coder', 'fast', '-aac_pns', 0, '-b:a', '128k', ...args);
 const [mono, stereo] = await Promise.all([encoded(), encoded('-ac', 2)]);
+const noisy = markedVideo({ rate: 10, seconds: 24 });
+const humming = markedVideo({ rate: 10, seconds: 24, soundFilter: 'aeval=0.5*sin(2*PI*210*t)' });
 const shifted = (picture, sound) =>
   made('-itsoffset', picture, '-i', mono, '-itsoffset', sound, '-i', mono, '-map', '0:v', '-map', '1:a', '-c', 'copy');
+
+const restamped = (source, time) => made('-i', source, '-c', 'copy', '-bsf:a', `setts=ts=${time}`);
 
 async function opened(source, ...ops) {
   const timeline = edit((await studio().open(source)).timeline, ...ops);
@@ -62,6 +74,7 @@ describe('a track made of the packets of its source', () => {
     ['is mono', () => mono],
     ['is stereo', () => stereo],
     ['is at 44.1 kHz', () => encoded('-ar', 44_100)],
+    ['has timestamps that jitter', () => restamped(mono, 'TS+5*mod(N\\,3)*gt(N\\,2)')],
     ['starts late', () => shifted(0, 0.31)],
     ['starts early', () => shifted(0.4, 0)],
     ['was trimmed by an edit list', () => made('-ss', 0.7, '-i', mono, '-c', 'copy')],
@@ -72,12 +85,16 @@ describe('a track made of the packets of its source', () => {
     expect(await borrowed()).toBe(true);
     const { encoding, window, piece } = score;
     const expected = await call(async (workshop) => {
-      const { origin } = await lenderOf(piece.materials[0].source, encoding, workshop);
-      const slipped = onGrid(score, [origin]);
+      const [{ source, length }] = piece.materials;
+      const [{ time, stored }] = (await lenderOf(source, encoding, workshop)).segments;
+      const onGrid = withVoices(
+        score,
+        piece.voices.map((voice) => slipped(voice, length, time - stored)),
+      );
       const leads = ({ voices }) => voices.map(({ from, start }) => from - start);
-      const slips = leads(slipped.piece).map((lead, at) => Math.abs(lead - leads(piece)[at]));
+      const slips = leads(onGrid.piece).map((lead, at) => Math.abs(lead - leads(piece)[at]));
       expect(Math.max(...slips)).toBeLessThanOrEqual(512);
-      return (await performed(slipped, new Stock(workingRaw(encoding), workshop)))(0, window.length - 2048);
+      return (await performed(onGrid, new Stock(workingRaw(encoding), workshop)))(0, window.length - 2048);
     });
     expect((await probe(path)).audio).toMatchObject({ start_pts: 0, duration_ts: window.length });
     const samples = await samplesOf(path, encoding);
@@ -112,6 +129,30 @@ describe('a track made of the packets of its source', () => {
     expect(await worstSyncMs(rendered, source)).toBeLessThan(12);
   });
 
+  test.each([
+    ['runs fast', 'TS-floor(N*2.5)', (seconds) => -2.44 * seconds],
+    ['runs slow', 'TS+floor(N*2.5)', (seconds) => 2.44 * seconds],
+    ['leaps', 'TS+9000*gt(N\\,510)', (seconds) => (seconds > 10.9 ? 187.5 : 0)],
+  ])('follows a clock that %s, in step with the picture and without a click', async (_, time, lateMs) => {
+    const [marked, tone] = await Promise.all([noisy, humming].map(async (path) => restamped(await path, time)));
+    const { open, render } = studio();
+    const rendered = await render(edit((await open(marked)).timeline, cut([15, 18])));
+    const offsets = (await syncOffsets(rendered, await noisy)).filter(
+      ({ time }) => time > 2 && Math.abs(time - 10.6) > 0.4,
+    );
+    // Half a packet, and as much as a clock may be off before its sound is moved.
+    expect(Math.max(...offsets.map(({ time, ms }) => Math.abs(ms + lateMs(time + 0.3))))).toBeLessThan(10.7 + 8);
+
+    const { borrowed, path } = await opened(tone, cut([15, 18]));
+    expect(await borrowed()).toBe(true);
+    const samples = (await samplesOf(path)).subarray(4096, -4096);
+    const steepest = samples.reduce(
+      (most, sample, at) => Math.max(most, Math.abs(sample - (samples[at - 1] ?? sample))),
+      0,
+    );
+    expect(steepest).toBeLessThan(0.04);
+  });
+
   function damaged() {
     const [bytes, path] = [readFileSync(stereo), tempPath('damaged.mp4')];
     writeFileSync(path, bytes.fill(0, bytes.length >> 1, (bytes.length >> 1) + 2000));
@@ -122,7 +163,6 @@ describe('a track made of the packets of its source', () => {
     ['copying is off', () => mono, [transcode({ copy: false })]],
     ['there is a size to fit', () => mono, [transcode({ maxBytes: 1e7 })]],
     ['the source has another rate', () => encoded('-ar', 32_000), []],
-    ['the source has a gap', () => encoded('-af', "aselect='not(between(t,5,6))'"), []],
     ['no window of the source can be matched', () => reshaped(() => true), []],
     ['the source is damaged', damaged, []],
   ])('is not made when %s', async (_, source, ops) => {

@@ -4,8 +4,9 @@ import { type AacShape, fits, slopeOf } from './aac.js';
 import { excerptsFor } from './excerpts.js';
 import { type Lender, lenderOf } from './lender.js';
 import { writeTrack } from './mp4.js';
-import { areFew, onGrid, PACKET, type Packets, packetsIn, steadyPackets, suitsSplicing } from './plan.js';
+import { areFew, PACKET, type Packets, packetsIn, steadyPackets, suitsSplicing, withVoices } from './plan.js';
 import { encodeSeams } from './splice.js';
+import { storedParts } from './stored.js';
 
 // Where a source is AAC already, its own packets are copied, and only what the seams need is decoded.
 // The aliasing of two packets cancels only if both were made for the same slope between them. So a seam is encoded
@@ -38,11 +39,21 @@ async function lendersOf({ piece, encoding }: Score, workshop: Workshop): Promis
   return lenders;
 }
 
+/** The score as it plays the lenders' stored samples. Nothing if a curve, which spans its voice, would be divided. */
+function asStored(exact: Score, lenders: readonly Lender[]): Score | undefined {
+  const { voices, materials } = exact.piece;
+  const divided = voices.map((voice) =>
+    storedParts(voice, lenders[voice.material]?.segments ?? [], materials[voice.material]?.length ?? 0),
+  );
+  const isCurveDivided = divided.some((parts) => parts.length > 1 && parts[0]?.curves.length);
+  return isCurveDivided ? undefined : withVoices(exact, divided.flat());
+}
+
 function loansOf(score: Score, lenders: readonly Lender[]): Loan[] {
   const loans = score.piece.voices.map((voice) => {
     const lender = lenders[voice.material] as Lender;
     // A track that is written here has one packet of lead-in.
-    const lead = (voice.from - voice.start - lender.origin) / PACKET - 1;
+    const lead = (voice.from - voice.start) / PACKET - 1;
     return { ...steadyPackets(voice, lender.heard, score, MARGIN), lender, lead };
   });
   return loans.filter(({ count }) => count > 2 * SLACK);
@@ -106,9 +117,8 @@ export async function borrow(exact: Score, path: string, workshop: Workshop): Pr
   const { mayBorrow, piece, encoding, window } = exact;
   const isUntouched = mayBorrow && suitsSplicing(exact) && piece.voices.every(({ gain }) => gain === 1);
   const lenders = isUntouched && (await lendersOf(exact, workshop));
-  if (!lenders) return false;
-  const origins = lenders.map(({ origin }) => origin);
-  const score = onGrid(exact, origins);
+  const score = lenders && asStored(exact, lenders);
+  if (!lenders || !score) return false;
   const offered = loansOf(score, lenders);
   const seams = seamsAround(offered, packetsIn(window.length));
   if (!areFew(seams, score) || !offered.every((loan) => mayJoin(loan, encoding))) return false;

@@ -15,7 +15,7 @@ import { feedOf } from './splice.js';
 /** Packets of a lender, each with its place among those that are decoded. */
 type Places = Map<number, number>;
 
-/** A stock that asks `read` for whatever it needs of a lender's samples, counted from its first packet. */
+/** A stock that asks `read` for whatever it needs of a lender's stored samples. */
 function stockOf(
   lenders: readonly Lender[],
   raw: Raw,
@@ -24,7 +24,7 @@ function stockOf(
 ): Stock {
   const readerOf = (lender: Lender) => (from: number, count: number) => {
     const [start, end] = [Math.max(from, lender.heard[0]), Math.min(from + count, lender.heard[1])];
-    const parts = end > start ? [{ at: start - from, samples: read(lender, start - lender.origin, end - start) }] : [];
+    const parts = end > start ? [{ at: start - from, samples: read(lender, start, end - start) }] : [];
     return summed(parts, count, raw);
   };
   return new Stock(

@@ -1,19 +1,20 @@
 import { statSync } from 'node:fs';
 import { Ratio } from '#core';
 import { boxesIn, find, readAt, readTopBox, withFile } from '../../mp4/boxes.js';
-import { afterDates, entriesIn, type StoredTrack, trackIn } from '../../mp4/read.js';
+import { afterDates, entriesIn, type StoredTrack, timesOf, trackIn } from '../../mp4/read.js';
 import type { Workshop } from '../../workshop.js';
+import { laidOut, type Segment, SegmentFinder } from '../segments.js';
 import { type SoundSource, trackOf } from '../track.js';
 import { type AacShape, configOf } from './aac.js';
 import { LARGEST_PACKET } from './adts.js';
 import { PACKET } from './plan.js';
 
-/** A source whose own packets can be copied. Places are in samples on the source's own time. */
+/** A source whose own packets can be copied. Packet `k`, decoded after the one before it, is stored at `k * PACKET`. */
 export interface Lender {
   source: SoundSource;
-  /** Decoding packet `k` after the one before it gives the samples from `origin + k * PACKET`. */
-  origin: number;
-  /** What plays, which leaves out the encoder's lead-in and whatever else the edit list hides. */
+  /** Where the stored samples lie on the source's own time. A phone's clock drifts, which makes more than one. */
+  segments: Segment[];
+  /** The stored samples that play, which leaves out the encoder's lead-in and whatever else the edit list hides. */
   heard: [begin: number, end: number];
   packets(first: number, count: number): Buffer[];
 }
@@ -58,12 +59,26 @@ function editOf(list: Buffer | undefined, scale: number) {
   return pause >= 0 && edit.start >= 0 && edit.length > 0 ? { ...edit, pause } : undefined;
 }
 
-/** Whether every packet is in the file and follows the one before it at once. */
+/** Whether every packet is in the file, and plays when it is decoded. */
 function isRegular({ durations, delays, sizes, positions }: StoredTrack, bytes: number): boolean {
   const isWhole = (size: number, at: number) =>
     size > 0 && size <= LARGEST_PACKET && (positions[at] ?? bytes) + size <= bytes;
-  const isEven = durations.length === sizes.length && durations.slice(0, -1).every((length) => length === PACKET);
-  return isEven && delays.every((delay) => delay === 0) && sizes.every(isWhole);
+  const isTimed = durations.length === sizes.length && durations.every((length) => length >= 0);
+  return isTimed && delays.every((delay) => delay === 0) && sizes.every(isWhole);
+}
+
+/** Lays out the packets that play from `start` to `end` on the track's clock, on which the source's time 0 is `zero`. */
+function placesOf(stored: StoredTrack, [start, end]: [number, number], zero: number) {
+  const times = timesOf({ ...stored, start: 0 });
+  const first = times.findLastIndex((time) => time <= start);
+  const played = times.slice(first).filter((time) => time < end);
+  const finder = new SegmentFinder(stored.timeScale);
+  for (const time of played) finder.add(time, PACKET);
+  const found = finder.segments().map((segment) => ({ ...segment, stored: segment.stored + first * PACKET }));
+  const storedAt = (time: number, segment?: Segment) =>
+    segment ? segment.stored + Math.min(segment.length, time - segment.time) : 0;
+  const heard: Lender['heard'] = [storedAt(start, found[0]), storedAt(end, found.at(-1))];
+  return { segments: laidOut(found, zero), heard };
 }
 
 function readPackets(path: string, { positions, sizes }: StoredTrack, first: number, count: number): Buffer[] {
@@ -72,7 +87,7 @@ function readPackets(path: string, { positions, sizes }: StoredTrack, first: num
   );
 }
 
-/** Nothing unless the source is an MP4 or MOV whose track is AAC-LC of this shape, without gaps. It takes no process. */
+/** Nothing unless the source is an MP4 or MOV whose track is AAC-LC of this shape. It takes no process. */
 export async function lenderOf(source: SoundSource, shape: AacShape, workshop: Workshop): Promise<Lender | undefined> {
   const { sampleRate, channels } = await trackOf(source, workshop);
   // Only a decoder finds SBR that the configuration does not announce, and then it gives another shape.
@@ -87,12 +102,10 @@ export async function lenderOf(source: SoundSource, shape: AacShape, workshop: W
   if (!stored || stored.timeScale !== sampleRate || !isRegular(stored, statSync(path).size)) return undefined;
   const edit = editOf(find(track, 'edts/elst'), sampleRate / afterDates(find(movie, 'mvhd')));
   if (!edit) return undefined;
-  const begin = edit.pause - Ratio.round(Ratio.mul(source.start, [sampleRate, 1]));
-  const origin = begin - edit.start;
+  const zero = Ratio.round(Ratio.mul(source.start, [sampleRate, 1])) + edit.start - edit.pause;
   return {
     source,
-    origin,
-    heard: [begin, Math.min(begin + edit.length, origin + stored.sizes.length * PACKET)],
+    ...placesOf(stored, [edit.start, edit.start + edit.length], zero),
     packets: (first, count) => readPackets(path, stored, first, count),
   };
 }

@@ -43,31 +43,37 @@ export interface Splice {
 
 export const packetsIn = (samples: number) => Math.ceil(samples / PACKET) + 1;
 
-/** Slips a voice's material by up to half a packet, so that its packets fall on the piece's. */
-function slipped(voice: Voice, available: number, origin: number): Voice {
-  const from = voice.start + origin + Math.round((voice.from - voice.start - origin) / PACKET) * PACKET;
-  // What slips past an end of the source is left out, so that the fade falls on sound.
-  const early = Math.max(0, -from);
-  const late = Math.max(0, from + voice.length - Math.max(available, voice.from + voice.length));
+/** What a voice plays of the stretch of its source from `begin` to `end`. It fades where that cuts it short. */
+export function within(voice: Voice, begin: number, end: number): Voice {
+  const [early, late] = [Math.max(0, begin - voice.from), Math.max(0, voice.from + voice.length - end)];
   return {
     ...voice,
     start: voice.start + early,
-    from: from + early,
+    from: voice.from + early,
     length: voice.length - early - late,
     enters: early > 0 ? 0 : voice.enters,
     leaves: late > 0 ? 0 : voice.leaves,
   };
 }
 
-/** `origins` has, for each material, a sample at which one of its packets begins. */
-export function onGrid(score: Score, origins: readonly number[] = []): Score {
-  const { materials } = score.piece;
-  const voices = score.piece.voices.map((voice) => {
-    const material = materials[voice.material];
-    return material?.kind === 'source' ? slipped(voice, material.length, origins[voice.material] ?? 0) : voice;
-  });
+/** Slips a voice's material by up to half a packet, so that its packets, one of them at `origin`, fall on the piece's. */
+export function slipped(voice: Voice, available: number, origin = 0): Voice {
+  const from = voice.start + origin + Math.round((voice.from - voice.start - origin) / PACKET) * PACKET;
+  // What slips past an end of the source is left out, so that the fade falls on sound.
+  return within({ ...voice, from }, 0, Math.max(available, voice.from + voice.length));
+}
+
+export function withVoices(score: Score, voices: readonly Voice[]): Score {
   const heard = voices.filter(({ length }) => length > 0).sort((left, right) => left.start - right.start);
-  return { ...score, piece: { materials, voices: heard } };
+  return { ...score, piece: { ...score.piece, voices: heard } };
+}
+
+function onGrid(score: Score): Score {
+  const voices = score.piece.voices.map((voice) => {
+    const material = score.piece.materials[voice.material];
+    return material?.kind === 'source' ? slipped(voice, material.length) : voice;
+  });
+  return withVoices(score, voices);
 }
 
 /** The packets in which a voice plays at a steady level, from between two samples of its material, less a margin. */
