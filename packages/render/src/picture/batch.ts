@@ -49,11 +49,11 @@ function follows(chunk: Chunk, { source, window }: Chunk): boolean {
   return chunk.source.sha256 === source.sha256 && gap >= 0 && gap <= MAX_GAP_SECONDS;
 }
 
-/** Takes the orders that follow on from the first, leaving enough for the other jobs. */
+/** Takes the orders that follow on from the first, leaving twice as many for each other job, so that all end together. */
 function takeBatch(first: Order, waiting: Order[], jobs: number): Order[] {
   const batch = [first];
   const largest = largestBatch(first.drawing.scene.encoding);
-  while (batch.length + 1 <= Math.min(largest, (batch.length + waiting.length) / jobs)) {
+  while (batch.length + 1 <= Math.min(largest, (batch.length + waiting.length) / (2 * jobs - 1))) {
     const { scene } = (batch.at(-1) ?? first).drawing;
     const next = waiting.findIndex(({ drawing }) => follows(drawing.scene, scene));
     if (next < 0) break;

@@ -10,6 +10,8 @@ interface Codec {
   /** Its name in MP4 and MOV, where ffmpeg's default is one that Apple's players refuse. */
   tag?: string;
   options(encoding: Encoding): string[];
+  /** Where its bytes are the same each time with so many threads. They differ from those of one thread. */
+  threadsAtEdit?: number;
 }
 
 /** A preset on a scale where 0 is the slowest. */
@@ -32,6 +34,7 @@ export const CODECS: Record<VideoCodec, Codec> = {
     encoder: 'libx264',
     pixels: 'yuv420p',
     container: 'mp4',
+    threadsAtEdit: 2,
     options: ({ crf, preset, seam }) => [
       ...['-preset', preset, '-crf', `${crf}`, ...(seam ? seamOptions(seam) : [])],
       ...['-x264-params', ['stitchable=1', 'cpu-independent=1', ...(seam ? seamParams(seam) : [])].join(':')],

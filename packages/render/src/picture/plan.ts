@@ -1,5 +1,5 @@
 import { type Output, Ratio, type Size, type Ticks } from '#core';
-import { gopsOver } from '../probe/packet-index.js';
+import { gopsOver, positionAt } from '../probe/packet-index.js';
 import type { Seam } from './copy/seam.js';
 import type { Obstacle } from './copy/stock.js';
 import {
@@ -36,6 +36,8 @@ export interface Scene {
   source: Feed;
   window: Window;
   pieces: Piece[];
+  /** Whether it has an edge or two of an edit. Such a scene is often all that a render lacks. */
+  atEdit: boolean;
 }
 
 /** Plain data, of which the encoded file is a pure function. */
@@ -48,6 +50,8 @@ export interface Chunk extends Scene {
 }
 
 const MAX_PIECES = 24;
+/** More come of a list of cuts, which leaves enough chunks to make for every core. */
+const FEW_PIECES = 3;
 /** Each layer of each piece has a decoder of its own. */
 const MAX_LAYERS = 6;
 
@@ -66,7 +70,11 @@ function windowOf({ source, index }: Footage, from: Ticks, to: Ticks): Window {
 
 export function sceneOf(footage: Footage, pieces: Piece[]): Scene {
   const [from, last] = [Math.min(...pieces.map(firstTick)), Math.max(...pieces.map(lastTick))];
-  return { source: footage.source, window: windowOf(footage, from, last + 1), pieces };
+  const { source, grid } = footage;
+  const cell = positionAt(grid, from, (tick) => tick);
+  const isWhole = pieces.length === 1 && from === grid[cell] && last + 1 >= (grid[cell + 1] ?? source.length);
+  const atEdit = !isWhole && pieces.length <= FEW_PIECES;
+  return { source, window: windowOf(footage, from, last + 1), pieces, atEdit };
 }
 
 export const sceneOfLayer = ({ footage, piece }: Shot): Scene => sceneOf(footage, [piece]);
