@@ -5,14 +5,12 @@ import type { FarmWorker, WorkerEvent } from '#farm';
 import { farmOptions, farmSeconds, jobCount, projectOptions } from './options.js';
 import { filtersOf } from './plugins.js';
 
-const workerOptions = projectOptions
-  .pick({ cacheMaxBytes: true, edits: true })
-  .extend({
-    jobs: jobCount.default(availableParallelism),
-    farm: farmOptions,
-    cacheDir: z.string().min(1),
-    stallSeconds: farmSeconds,
-  });
+const workerOptions = projectOptions.pick({ cacheMaxBytes: true, edits: true }).extend({
+  jobs: jobCount.default(availableParallelism),
+  farm: farmOptions,
+  cacheDir: z.string().min(1),
+  stallSeconds: farmSeconds,
+});
 
 /** Starts taking chunks from a farm. It needs no project. */
 export async function startWorker(options: unknown, onEvent: (event: WorkerEvent) => void): Promise<FarmWorker> {

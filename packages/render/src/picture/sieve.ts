@@ -5,7 +5,7 @@ import { firstTick, lastTick, type Piece } from './pieces.js';
 
 /** Filters that look at one frame at a time, and so do not mind which are missing. */
 const FRAME_BY_FRAME =
-  /^(lutyuv|lutrgb|lut1d|lut3d|colorchannelmixer|format|scale|setsar|setparams|crop|pad|[hv]flip|transpose)$/;
+  /^(lutyuv|hue|limiter|lutrgb|lut1d|lut3d|colorchannelmixer|format|scale|setsar|setparams|crop|pad|[hv]flip|transpose)$/;
 
 /**
  * Pieces that differ only in their ticks, as one piece and a filter that drops the frames between them.

@@ -1,3 +1,4 @@
+import type { Filter } from '../filter.js';
 import { LUMA } from '../yuv.js';
 import { clamp, type Pass } from './pass.js';
 
@@ -12,6 +13,14 @@ export interface Tone {
 
 /** Steps of the luma table between two 8-bit values. */
 const FINENESS = 64;
+const MOST_BY_HUE = 10;
+const CHROMA_PLANES = 0b110;
+
+/** `lutyuv` would look up luma too, which is two thirds of the samples, and is slow to set up. */
+const chromaAlone = (factor: number): Filter[] => [
+  { name: 'hue', options: { s: factor.toFixed(6) } },
+  { name: 'limiter', options: { min: 16, max: 240, planes: CHROMA_PLANES } },
+];
 
 /** A curve on luma and a factor on chroma: a video frame needs no conversion, and one table look-up for each sample. */
 export function tone({ gain, contrast, brightness, gamma, saturation }: Tone): Pass {
@@ -22,7 +31,8 @@ export function tone({ gain, contrast, brightness, gamma, saturation }: Tone): P
   const number = (value: number) => `(${value.toFixed(6)})`;
 
   const line = `clip((val-16)/219*${number(slope)}+${number(lift)},0,1)`;
-  const y = slope === 1 && lift === 0 && gamma === 1 ? 'val' : `round(16+219*pow(${line},${number(1 / gamma)}))`;
+  const keepsLuma = slope === 1 && lift === 0 && gamma === 1;
+  const y = keepsLuma ? 'val' : `round(16+219*pow(${line},${number(1 / gamma)}))`;
   const chroma = `clip(round(128+(val-128)*${number(colourfulness)}),16,240)`;
 
   const curve = Float32Array.from(
@@ -33,7 +43,10 @@ export function tone({ gain, contrast, brightness, gamma, saturation }: Tone): P
   const [mostRed, mostBlue] = [255 * (1 - fromRed), 255 * (1 - fromBlue)];
 
   return {
-    filters: () => [{ name: 'lutyuv', options: { y, u: chroma, v: chroma } }],
+    filters: () =>
+      keepsLuma && colourfulness <= MOST_BY_HUE
+        ? chromaAlone(colourfulness)
+        : [{ name: 'lutyuv', options: { y, u: chroma, v: chroma } }],
     paint(pixels, stride) {
       for (let at = 0; at < pixels.length; at += stride) {
         const red = pixels[at] ?? 0;
