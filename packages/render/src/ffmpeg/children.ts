@@ -1,5 +1,8 @@
 import type { ChildProcess } from 'node:child_process';
+import { constants, getPriority, setPriority } from 'node:os';
 
+/** At this much less, an encoder's three or four threads together weigh about as much as one. */
+const NICENESS = 6;
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const children = new Set<ChildProcess>();
 
@@ -38,4 +41,13 @@ export function adopt(child: ChildProcess): () => void {
     children.delete(child);
     listen();
   };
+}
+
+/** Cores are shared out by thread, so a child with several would leave one with a single thread to finish last, alone. */
+export function giveWay({ pid }: ChildProcess): void {
+  try {
+    if (pid !== undefined) setPriority(pid, Math.min(constants.priority.PRIORITY_LOW, getPriority() + NICENESS));
+  } catch {
+    // It has ended already, or the system forbids it. Only speed depends on it.
+  }
 }

@@ -7,6 +7,7 @@ import { nanoid } from 'nanoid';
 import { CutlogError, throwIfAborted } from '#core';
 import { storageFailureIn } from '../storage-failure.js';
 import { locate } from './binaries.js';
+import { giveWay } from './children.js';
 import { confined, fileUrl, type Options } from './confine.js';
 import { ask, causeIn, type Supervision, supervise } from './supervise.js';
 import { releaseIn } from './version.js';
@@ -31,6 +32,8 @@ export interface JobProgress {
 export interface RunOptions {
   signal?: AbortSignal;
   onProgress?: (progress: JobProgress) => void;
+  /** Whether the job asks for several threads. */
+  threaded?: boolean;
 }
 
 export interface Finished extends JobProgress {
@@ -88,11 +91,14 @@ function progressReader(progress: JobProgress, onProgress: RunOptions['onProgres
   };
 }
 
-async function run(job: Job, graphOptions: string[], { signal, onProgress }: RunOptions): Promise<Finished> {
+async function run(job: Job, graphOptions: string[], options: RunOptions): Promise<Finished> {
+  const { signal, onProgress, threaded } = options;
   const { default: ffmpeg } = await import('fluent-ffmpeg');
   throwIfAborted(signal);
   const progress = { frames: 0, seconds: 0 };
-  const { failure, messages } = await supervise('ffmpeg', start(ffmpeg({ stdoutLines: 1 }), job, graphOptions), {
+  const child = start(ffmpeg({ stdoutLines: 1 }), job, graphOptions);
+  if (threaded) giveWay(child);
+  const { failure, messages } = await supervise('ffmpeg', child, {
     signal,
     stdin: job.inputs.find((input) => 'stream' in input)?.stream,
     onStdout: job.outputs.find((output) => 'onData' in output)?.onData,

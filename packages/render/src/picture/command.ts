@@ -41,17 +41,19 @@ export function seekOptions({ source, window }: Scene, earlier = 0): string[] {
   return ['-noaccurate_seek', '-seek_timestamp', '1', '-ss', (Math.ceil(seconds * 1e6) / 1e6).toFixed(6)];
 }
 
+/** Threads cost memory and some time in all, so only a chunk that may be made alone has more than one. */
+export const threadsOf = ({ atEdit, encoding }: Chunk): number => (atEdit && CODECS[encoding.codec].threadsAtEdit) || 1;
+
 export function chunkCommand(chunk: Chunk): Command {
   const { encoding } = chunk;
-  const { encoder, pixels, container, tag, options, threadsAtEdit } = CODECS[encoding.codec];
+  const { encoder, pixels, container, tag, options } = CODECS[encoding.codec];
   const widen = pixels === 'yuv420p' ? [] : [{ name: 'scale', options: { flags: SCALE_FLAGS } }, pixelFormat(pixels)];
   return {
     decode: decodeOptions(chunk),
     graph: sceneGraph(chunk, encoding.size, [...widen, ...seamFilters(encoding.seam), ...numbered(0, encoding.rate)]),
     encode: [
       ...[...EVERY_FRAME, ...REPEATABLE, ...NO_METADATA, ...BT709],
-      // Threads cost memory and some time in all, so only a chunk that may be made alone has more than one.
-      ...(chunk.atEdit && threadsAtEdit ? ['-threads', `${threadsAtEdit}`] : []),
+      ...(threadsOf(chunk) > 1 ? ['-threads', `${threadsOf(chunk)}`] : []),
       ...['-c:v', encoder, ...options(encoding), ...(tag ? ['-tag:v', tag] : [])],
       ...['-video_track_timescale', `${timeScaleOf(encoding.rate).perSecond}`, '-f', container],
     ],

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { CutlogError } from '#core';
 import { graphText } from '../ffmpeg/graph.js';
-import { type Finished, runFfmpeg } from '../ffmpeg/run.js';
+import { type Finished, type RunOptions, runFfmpeg } from '../ffmpeg/run.js';
 import { playablePath } from '../probe/stand-in.js';
 import type { Workshop } from '../workshop.js';
 import { type Command, seekOptions } from './command.js';
@@ -27,7 +27,7 @@ export function identityOf(scene: Scene, command: Command): { files: unknown[]; 
   return { files, command: digestOf(JSON.stringify(command, brief)) };
 }
 
-export interface Drawing {
+export interface Drawing extends Pick<RunOptions, 'threaded'> {
   scene: Scene;
   command: Command;
   path: string;
@@ -39,7 +39,7 @@ export interface Drawing {
 
 /** Runs a scene's command when the pool has room. */
 export async function draw(drawing: Drawing, workshop: Workshop): Promise<void> {
-  const { scene, command, path, check, onFrames, urgent } = drawing;
+  const { scene, command, path, check, onFrames, urgent, threaded } = drawing;
   const scenes = inputsOf(scene);
   const open = async (input: Scene, position: number) => {
     const { source } = input;
@@ -53,7 +53,8 @@ export async function draw(drawing: Drawing, workshop: Workshop): Promise<void> 
       options: [...decode, ...seekOptions(input, earlier)],
     }));
     const job = { inputs, graph, outputs: [{ path, options: command.encode }] };
-    await check(await runFfmpeg(job, { signal: workshop.signal, onProgress: ({ frames }) => onFrames?.(frames) }));
+    const onProgress: RunOptions['onProgress'] = ({ frames }) => onFrames?.(frames);
+    await check(await runFfmpeg(job, { signal: workshop.signal, onProgress, threaded }));
   };
   const again = (error: unknown) => {
     const wrong = error instanceof CutlogError && error.code === 'RENDER_FAILED' && error.retry === 'no';

@@ -4,7 +4,7 @@ import type { Finished } from '../ffmpeg/run.js';
 import type { Workshop } from '../workshop.js';
 import { batching, MAX_BATCH } from './batch.js';
 import { checkFrames } from './check.js';
-import { chunkCommand } from './command.js';
+import { chunkCommand, threadsOf } from './command.js';
 import type { Chunk } from './plan.js';
 import { readSampleTable } from './sample-table.js';
 
@@ -51,7 +51,8 @@ export function localExecutor(workshop: Workshop): ChunkExecutor {
         damaged ||= messages.some((line) => DAMAGE.test(line));
         checkFrames(`The chunk from ${from} of the source`, readSampleTable(path), { ...encoding, frames });
       };
-      const attempt = (scene: Chunk) => draw({ scene, command: chunkCommand(scene), path, check, onFrames });
+      const threaded = threadsOf(chunk) > 1;
+      const attempt = (scene: Chunk) => draw({ scene, command: chunkCommand(scene), path, check, onFrames, threaded });
       await attempt(chunk).catch((error: unknown) => {
         if (!(damaged && window.steady && error instanceof CutlogError && error.code === 'RENDER_FAILED')) throw error;
         // The decoder lost frames, so those before them are held, as at a variable rate.

@@ -1,4 +1,5 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { getPriority } from 'node:os';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
@@ -40,6 +41,17 @@ describe('running', () => {
     const [pids, onProgress] = [standIn(), vi.fn()];
     await runFfmpeg({ inputs: [], graph: 'color=s=16x16:r=10:d=1', outputs: [NOWHERE] }, { onProgress });
     expect([pids().length, onProgress.mock.lastCall[0].frames]).toEqual([1, 10]);
+  });
+
+  test('only a job with several threads gives way to others', async () => {
+    const pids = standIn();
+    const priorityOf = async (threaded) => {
+      const [stop, seen] = [new AbortController(), []];
+      const onProgress = () => seen.push(getPriority(pids().at(-1))) && stop.abort();
+      await expect(runFfmpeg(ENDLESS, { threaded, onProgress, signal: stop.signal })).rejects.toThrow(/abort/i);
+      return seen[0];
+    };
+    expect([await priorityOf(false), await priorityOf(true)]).toEqual([getPriority(), Math.min(19, getPriority() + 6)]);
   });
 
   test('takes any file name, and a graph too long for a command line', async () => {
