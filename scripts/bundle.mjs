@@ -29,7 +29,7 @@ await build({
   platform: 'node',
   external: isExternal,
   plugins: [workspaces],
-  output: { dir: OUT, format: 'esm', cleanDir: true, keepNames: true },
+  output: { dir: OUT, format: 'esm', cleanDir: true, keepNames: true, comments: { jsdoc: false, annotation: false } },
 });
 copyFileSync(inRoot('node_modules/zod/LICENSE'), inRoot('dist/zod.LICENSE'));
 chmodSync(inRoot('dist/bin.js'), 0o755);

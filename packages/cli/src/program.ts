@@ -71,10 +71,10 @@ function helpOf(field: Field, { follower }: Syntax): string {
   return printable(notes.filter(Boolean).join(' '));
 }
 
-function addCall(program: Command, syntax: Syntax, onTyped: (typed: Omit<Typed, 'literal'>) => void): void {
-  const { call, name, fields } = syntax;
+function addCall(program: Command, syntax: Syntax): Command {
+  const { call, name } = syntax;
   const description = printable(call.description);
-  const command = program
+  return program
     .command(name)
     .helpGroup(`${call.group}:`)
     .description(description)
@@ -83,9 +83,11 @@ function addCall(program: Command, syntax: Syntax, onTyped: (typed: Omit<Typed, 
     .allowExcessArguments()
     .allowUnknownOption(name === 'amend')
     .addHelpText('after', () => `\nExample:\n  ${printable(exampleOf(syntax))}${ALSO[name] ?? ''}`);
+}
 
+function addFlags(command: Command, syntax: Syntax, onTyped: (typed: Omit<Typed, 'literal'>) => void): void {
   const [stored, singles] = [new Map<string, string>(), new Map<string, string>()];
-  for (const field of fields) {
+  for (const field of syntax.fields) {
     const option = new Option(field.flag + placeholderOf(field), helpOf(field, syntax));
     // A param may itself begin with "no".
     option.negate = false;
@@ -99,7 +101,7 @@ function addCall(program: Command, syntax: Syntax, onTyped: (typed: Omit<Typed, 
   }
 
   command.action(() => {
-    const common = new Map(Object.entries(program.opts()).map(unshield));
+    const common = new Map(Object.entries(command.parent?.opts() ?? {}).map(unshield));
     const flags: Typed['flags'] = new Map();
     for (const [param, attribute] of [...stored, ...singles]) {
       // A param takes over a common flag of the same name, as `--actor` is a filter for `log`.
@@ -135,7 +137,11 @@ export function parseCommand(args: string[], calls: readonly Call[]): Parsed {
       name = command.name();
     });
   for (const call of calls) {
-    addCall(program, syntaxOf(call), (typed) => {
+    const syntax = syntaxOf(call);
+    const command = addCall(program, syntax);
+    // Building every command's flags would slow each start.
+    if (!args.includes(syntax.name)) continue;
+    addFlags(command, syntax, (typed) => {
       parsed = { ...typed, literal: args.includes('--') ? args.length - 1 - args.indexOf('--') : 0 };
     });
   }

@@ -1,4 +1,5 @@
 // For the command line and the other translators. What users import is in public.ts.
+export { z } from 'zod';
 export {
   checkLimit,
   definitionOf,
@@ -25,7 +26,7 @@ export { type Cut, type OpenAction, type Overview, type Pairing, REVIEW_CALLS, t
 export { isObjection } from './gate/hooks.js';
 export { expand, invokeEach, isGlob, type JobOutcome, type Spread, takesName } from './many.js';
 export { decodeText, doctor, hostTools } from './on-demand.js';
-export * from './public.js';
+export * from './own.js';
 export { type Invocation, Session } from './session.js';
 export type { ToolHost } from './tools/host.js';
 export type { Approval, ToolContext, ToolResult } from './tools/tool.js';
