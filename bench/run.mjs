@@ -20,7 +20,7 @@ const program = new Command('npm run bench --')
   )
   .argument('[video]', 'footage to loop; by default a test pattern')
   .option('--case <names>', 'run only these, separated by commas', (text) => text.split(','))
-  .option('--quick', 'a short, small piece and a smaller log')
+  .option('--quick', 'a short, small piece, without the cases that need a large one')
   .option('--seconds <length>', 'one length, in place of 120 and 600', (text) => [atLeast(4)(text)])
   .option('--height <pixels>', 'scale the footage down to this', atLeast(72))
   .option('--edits <count>', 'the size of the larger log', atLeast(1000))
@@ -42,10 +42,11 @@ const machine = {
 };
 if (!json) console.log(`${machine.processor}, Node ${machine.node}, ffmpeg ${machine.ffmpeg}\n`);
 
+const chosen = CASES.filter(({ name, large }) => (names ? names.includes(name) : !(quick && large)));
 const results = [];
 for (const [index, seconds] of settings.seconds.entries()) {
-  for (const { name, run, atEveryLength } of CASES) {
-    if ((names && !names.includes(name)) || (index > 0 && !atEveryLength)) continue;
+  for (const { name, run, atEveryLength } of chosen) {
+    if (index > 0 && !atEveryLength) continue;
     for (const figure of await run({ piece: pieceOf(seconds), pieceOf, settings })) {
       results.push({ case: name, ...judged(figure) });
       if (!json) console.log(lineOf(results.at(-1)));

@@ -17,6 +17,7 @@ async function fromEmpty(piece) {
 export const cutScale = {
   name: 'cut-scale',
   about: `ten times the cuts in ten times the length, with a grade, at ${HEIGHT}p`,
+  large: true,
   async run({ piece, settings }) {
     const pieceOf = await pieces({ ...settings, height: HEIGHT });
     const short = await fromEmpty(pieceOf(piece.seconds));

@@ -8,6 +8,7 @@ const [CUTS, ROUNDS] = [1000, 5];
 export const drop = {
   name: 'drop',
   about: 'dropping the first of 1,000 cuts, beside applying them in one batch',
+  large: true,
   async run() {
     const source = await markedVideo({ frames: 2 * CUTS + 2, sound: false });
     const cuts = Array.from({ length: CUTS }, (_, index) => ({ type: 'cut', ...cutParams([[index + 1, index + 2]]) }));

@@ -19,8 +19,8 @@ import { revert } from './revert.mjs';
 import { title } from './title.mjs';
 
 /**
- * A case is `{ name, about, atEveryLength?, run({ piece, pieceOf, settings }) }`, and `run` gives a list of figures.
- * Without `atEveryLength` it runs only at the first length.
+ * A case is `{ name, about, atEveryLength?, large?, run({ piece, pieceOf, settings }) }`, and `run` gives a list of figures.
+ * Without `atEveryLength` it runs only at the first length. A quick run leaves a `large` one out unless it is named.
  */
 export const CASES = [
   cold,

@@ -36,6 +36,7 @@ const CALLS = {
 export const logScale = {
   name: 'log-scale',
   about: 'open, append, revert, fork and diff in a large log, beside one of 1,000 edits',
+  large: true,
   async run({ settings: { edits } }) {
     const source = await markedVideo({ seconds: 10, sound: false });
     const folders = [await logOf(FEW, source), await logOf(edits, source)];

@@ -6,6 +6,7 @@ import { readBack } from '../read-back.mjs';
 export const memory = {
   name: 'memory',
   about: "Node's peak memory for ten cuts and a grade, at ten times the length",
+  large: true,
   async run({ piece: { seconds }, pieceOf }) {
     const piece = pieceOf(10 * seconds);
     const edit = tenCuts(piece, { graded: true });
