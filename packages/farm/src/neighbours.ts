@@ -15,8 +15,8 @@ function orderIn(data: unknown): Order[] {
 }
 
 /**
- * Waiting orders that may share a process with this one, and how many of them to take. Starting ffmpeg for each chunk
- * would cost about a fifth more. Batches shrink as the queue does, so that all `encoders` end together.
+ * Waiting orders that may share a process with this one, and how many of them to take. A batch saves a start of ffmpeg
+ * for each of them. Batches shrink as the queue does, so that all `encoders` end together.
  */
 export async function neighboursOf(
   order: Order,
