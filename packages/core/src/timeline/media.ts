@@ -24,6 +24,8 @@ export interface Media {
   kind: Kind;
   /** What the content is, whatever its extension says: `mp4`, `mp3`, `jpeg`, `gif`, ... */
   format: string;
+  /** Of a video, by ffmpeg's name: `h264`, `hevc`, `mpeg2video`, ... Not every record states it. */
+  videoCodec?: string;
   /** Ticks per second: the constant frame rate that the picture is conformed to, or the sample rate. */
   rate: Ratio;
   length: Ticks;

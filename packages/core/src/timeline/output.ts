@@ -67,7 +67,7 @@ export function formatNamed(name: string): Format | undefined {
 /** What the `transcode` edits in force asked for. */
 export interface Transcode {
   format?: Format;
-  videoCodec?: VideoCodec;
+  videoCodec?: VideoCodec | 'source';
   audioCodec?: AudioCodec;
   crf?: number;
   preset?: Preset;
@@ -88,7 +88,16 @@ export interface Transcode {
 export interface Output {
   format: Format;
   /** `crf` is on x264's scale of 0 to 51 for every codec; 0 is lossless. `copy` lets a source's own packets serve. */
-  video: { codec: VideoCodec; crf: number; preset: Preset; rate: Ratio; copy: boolean; hdr: boolean } | null;
+  video: {
+    codec: VideoCodec;
+    crf: number;
+    preset: Preset;
+    rate: Ratio;
+    copy: boolean;
+    hdr: boolean;
+    /** The import's depth, chroma and HDR are kept even in H.264, which otherwise gets what every player takes. */
+    likeSource?: true;
+  } | null;
   /** What is left out follows the sources. `bitRate` is in bits a second, for each track. */
   audio: { codec: AudioCodec; channels?: number; bitRate?: number; oneTrack?: true } | null;
   image: { quality: number; hdr?: false } | null;
@@ -121,7 +130,24 @@ export function hasAudio(timeline: Timeline): boolean {
   return clipsHaveSound(timeline.clips);
 }
 
-function defaultFormat({ kind, origin }: Timeline, { videoCodec, audioCodec }: Transcode): Format {
+function sourceCodec({ name, videoCodec }: Media): VideoCodec {
+  const codec = VIDEO_CODECS.find((known) => known === videoCodec);
+  if (codec) return codec;
+  const cause = videoCodec ? `is ${videoCodec}, which Cutlog does not write` : 'was imported with no note of its codec';
+  throw new CutlogError('UNSUPPORTED', `transcode.videoCodec cannot be source: ${name} ${cause}`, {
+    hint: `Set \`videoCodec\` to one of ${VIDEO_CODECS.join(', ')}; h264 and hevc copy a source of the same codec`,
+    details: { field: 'transcode.videoCodec' },
+  });
+}
+
+function askedCodec({ kind, origin }: Timeline, { videoCodec }: Transcode): VideoCodec | undefined {
+  if (videoCodec !== 'source') return videoCodec;
+  return kind === 'video' && !origin.generated ? sourceCodec(origin) : undefined;
+}
+
+function defaultFormat(timeline: Timeline, asked: Transcode): Format {
+  const { kind, origin } = timeline;
+  const [videoCodec, { audioCodec }] = [askedCodec(timeline, asked), asked];
   const own = formatNamed(origin.format);
   const kept = own && CONTAINERS[own].kind === kind ? own : undefined;
   // HEIC is not written. It holds photos, which as PNG would be ten times the size.
@@ -181,19 +207,20 @@ export function outputOf(timeline: Timeline, exportedAs?: Format): Output {
   const crf = asked.crf ?? 20;
   // A sound file's extension is its codec, so a codec chosen for another format does not bind it.
   const audioCodec = kind === 'audio' && exportedAs ? undefined : asked.audioCodec;
+  const codec = video && timeline.kind === 'video' && codecFor(format, video, askedCodec(timeline, asked));
   return {
     format,
-    video:
-      video && timeline.kind === 'video'
-        ? {
-            codec: codecFor(format, video, asked.videoCodec),
-            crf,
-            preset: asked.preset ?? 'veryfast',
-            rate: asked.fps ?? timeline.rate,
-            copy: codecFor(format, video, asked.videoCodec) === 'h264' && allowsCopy(asked),
-            hdr: asked.hdr ?? true,
-          }
-        : null,
+    video: codec
+      ? {
+          codec,
+          crf,
+          preset: asked.preset ?? 'veryfast',
+          rate: asked.fps ?? timeline.rate,
+          copy: codec === 'h264' && allowsCopy(asked),
+          hdr: asked.hdr ?? true,
+          ...(asked.videoCodec === 'source' && codec === 'h264' && { likeSource: true }),
+        }
+      : null,
     audio:
       audio && hasAudio(timeline)
         ? {

@@ -74,6 +74,7 @@ const encoding = z.strictObject({
   ...{ codec: z.enum(VIDEO_CODECS), crf: z.number(), preset: z.enum(PRESETS), rate: ratio, size },
   copy: flag,
   hdr: flag,
+  likeSource: z.literal(true).optional(),
   substitute: z.literal(true).optional(),
   working: sampling
     .extend({ bits: z.literal([8, 10, 12]), transfer: colour.shape.transfer, alpha: z.literal(true).optional() })

@@ -14,7 +14,7 @@ import { checkLimits, type Opened, probeVideo } from './video/probe.js';
 import { canReclock } from './video/reclock.js';
 
 /** Raise it when a probe of the same file would find something else. */
-const VERSION = 1;
+const VERSION = 2;
 const ONE_FILE = 'Give one whole video, sound or image file';
 
 /** A GIF says how many frames it has only by holding them. */

@@ -38,9 +38,9 @@ export const transcode = defineEdit({
       .optional()
       .describe("The container; an export's extension overrides it"),
     videoCodec: z
-      .enum([...VIDEO_CODECS, 'h265'])
+      .enum([...VIDEO_CODECS, 'h265', 'source'])
       .optional()
-      .describe('By default h264, or vp9 in WebM'),
+      .describe("By default h264, or vp9 in WebM; source is the import's"),
     audioCodec: z.enum(AUDIO_CODECS).optional().describe('By default aac, or opus in WebM'),
     crf: z.int().min(0).max(51).optional().describe('Video quality: 0 is lossless, 20 the default, 51 the worst'),
     preset: z.enum(PRESETS).optional().describe('Encoder effort; by default veryfast'),

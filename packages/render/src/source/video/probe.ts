@@ -138,7 +138,19 @@ export async function probeVideo(opened: Opened, request: ProbeRequest, context:
   const size = evenSize(displayed);
   const format = formatOf(contents, track);
   const hasAlpha = conform.transparent;
-  const media: Media = { sha256, name, kind: 'video', format, rate, length, size, hasAlpha, sound: null, conform };
+  const media: Media = {
+    sha256,
+    name,
+    kind: 'video',
+    format,
+    videoCodec: track.codec_name,
+    rate,
+    length,
+    size,
+    hasAlpha,
+    sound: null,
+    conform,
+  };
   await getPacketIndex(sourceOf(media), context, read);
 
   const warnings: string[] = [];

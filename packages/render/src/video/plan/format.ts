@@ -107,13 +107,13 @@ export async function checkNarrowing(
 /** What a timeline is drawn and encoded in: the import's chroma and range, with 10 bits if any clip is deep. */
 async function chooseSourceFormat(
   timeline: Timeline,
-  { codec, hdr }: NonNullable<Output['video']>,
+  { codec, hdr, likeSource }: NonNullable<Output['video']>,
   context: RenderContext,
 ): Promise<Pick<Encoding, 'working' | 'mastering'>> {
   const { hasAlpha, obstacles } = transparencyIn(timeline);
   if (codec === 'prores' && hasAlpha && obstacles.length === 0 && !(hdr && isHdrImport(timeline)))
     return { working: WITH_ALPHA };
-  const videos = CODECS[codec].standardOnly ? [] : videosIn(timeline);
+  const videos = CODECS[codec].standardOnly && !likeSource ? [] : videosIn(timeline);
   const depths = await Promise.all(videos.map((media) => getDepth(media, context)));
   const [[lead], [leadDepth]] = [videos, depths];
   if (!lead || !leadDepth) return {};
