@@ -56,5 +56,6 @@ export async function join(assembly: Assembly, path: string, context: RenderCont
   if (matroska) await writeMatroska(picture, assembly, path, context);
   else await joinMovie({ container, picture: { track: picture, frames }, sounds, metadata }, path, context);
   const table = matroska ? await readMatroska(path, encoding, context) : readSampleTable(path);
-  checkFrames('The joined file', table, { ...encoding, frames, slack: matroska ? 1 : 0 });
+  const { rotation, held } = picture;
+  checkFrames('The joined file', table, { ...encoding, frames, rotation, held, slack: matroska ? 1 : 0 });
 }

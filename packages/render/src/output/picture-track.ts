@@ -1,4 +1,4 @@
-import { CutlogError } from '#core';
+import { CutlogError, type Ticks } from '#core';
 import { inBand, type ParameterSets, recordOf, setsIn } from '../formats/h264/parameter-sets.js';
 import type { Patch } from '../formats/h264/sample.js';
 import { box, boxesIn, words } from '../formats/mp4/boxes.js';
@@ -19,8 +19,8 @@ interface Frame {
   path: string;
   position: number;
   size: number;
-  /** How many places later it is shown than decoded. */
-  shift: number;
+  /** When it is shown, counted from the start of its run. */
+  tick: Ticks;
   key: boolean;
   /** In the order of their places. They put parameter sets in, and take user data out. */
   patches: Patch[];
@@ -28,7 +28,14 @@ interface Frame {
 
 interface Run {
   description: Buffer;
+  /** In the order of decoding. */
   frames: Frame[];
+  length: Ticks;
+}
+
+export interface PictureTrack extends Mp4Track {
+  /** The ticks that have no frame of their own, because the source dropped it. */
+  held: Set<Ticks>;
 }
 
 /** Where these names lie in a sample entry. */
@@ -53,19 +60,22 @@ function contentOf({ path, position, size, patches }: Frame): (Buffer | Content)
   return contents;
 }
 
-function copiedRun(path: string, { copyable, spans }: Copy): Run {
+function copiedRun(path: string, { copyable, spans, frames: length }: Copy): Run {
+  let end = 0;
   const sets = inBand(copyable.sets).toString('base64');
-  const frames = spans.flatMap(({ positions, sizes, order, setsAt, patches }) =>
-    order.map((place, row) => ({
+  const frames = spans.flatMap(({ positions, sizes, order, setsAt, patches, frames: ticks }) => {
+    const start = end;
+    end += ticks;
+    return order.map((place, row) => ({
       path,
       position: positions[row] ?? 0,
       size: sizes[row] ?? 0,
-      shift: place - row,
+      tick: start + place,
       key: row === 0,
       patches: [...(row === 0 && setsAt !== null ? [insertion(setsAt, sets)] : []), ...(patches[row] ?? [])],
-    })),
-  );
-  return { description: Buffer.from(copyable.description, 'base64'), frames };
+    }));
+  });
+  return { description: Buffer.from(copyable.description, 'base64'), frames, length };
 }
 
 function encodedRun(path: string, perFrame: number, withSets: boolean): Run {
@@ -77,9 +87,9 @@ function encodedRun(path: string, perFrame: number, withSets: boolean): Run {
   const frames = timesOf(track).map((time, row) => {
     const key = keys?.has(row) ?? true;
     const patches = key && sets ? [insertion(0, inBand(sets).toString('base64'))] : [];
-    return { path, position: positions[row] ?? 0, size: sizes[row] ?? 0, shift: time / perFrame - row, key, patches };
+    return { path, position: positions[row] ?? 0, size: sizes[row] ?? 0, tick: time / perFrame, key, patches };
   });
-  return { description, frames };
+  return { description, frames, length: frames.length };
 }
 
 /** The first description, without the bit rate of its own file. Given sets replace all but what it says of colour. */
@@ -107,29 +117,47 @@ function merged(descriptions: readonly (Buffer | undefined)[]): ParameterSets {
   return { sequence: all.flatMap((sets) => sets.sequence), picture: all.flatMap((sets) => sets.picture) };
 }
 
+/** When the runs' frames are decoded and shown. Decoding keeps the pace of showing, a fixed time ahead of it. */
+function scheduleOf(runs: readonly Run[], perFrame: number) {
+  const ticks: Ticks[] = [];
+  let length = 0;
+  for (const run of runs) {
+    for (const { tick } of run.frames) ticks.push(length + tick);
+    length += run.length;
+  }
+  const inOrder = ticks.toSorted((a, b) => a - b);
+  const shifts = ticks.map((tick, row) => tick - (inOrder[row] ?? 0));
+  const reorder = shifts.reduce((most, shift) => Math.max(most, -shift), 0);
+  const held = new Set<Ticks>();
+  const durations = inOrder.map((tick, row) => {
+    const next = inOrder[row + 1] ?? length;
+    for (let later = tick + 1; later < next; later++) held.add(later);
+    return (next - tick) * perFrame;
+  });
+  const delays = shifts.map((shift) => (shift + reorder) * perFrame);
+  return { durations, delays, start: reorder * perFrame, length: length * perFrame, held };
+}
+
 /**
  * The parts as one track, each frame on the grid. Some players read parameter sets only from the description and
  * others only from the latest keyframe, so where copied and encoded frames meet, the sets are in both.
  */
-export function pictureTrack(parts: readonly VideoPart[], { rate, size, mastering }: Encoding): Mp4Track {
+export function pictureTrack(parts: readonly VideoPart[], { rate, size, mastering }: Encoding): PictureTrack {
   const { perSecond, perFrame } = timeScaleOf(rate);
   const [copied, encoded] = [parts.findIndex(({ copy }) => copy), parts.findIndex(({ copy }) => !copy)];
   const runs = parts.map(({ path, copy }) => (copy ? copiedRun(path, copy) : encodedRun(path, perFrame, copied >= 0)));
   const frames = runs.flatMap((run) => run.frames);
   const [source, chunk] = [runs[copied]?.description, runs[encoded]?.description];
-  const reorder = frames.reduce((most, { shift }) => Math.max(most, -shift), 0);
   const keys = frames.flatMap(({ key }, row) => (key ? [row] : []));
   return {
     kind: 'picture',
     size,
+    rotation: parts[copied]?.copy?.copyable.seam.rotation,
     timeScale: perSecond,
     description: source ? describe(source, { sets: merged([source, chunk]) }) : describe(chunk, { mastering }),
     sizes: frames.map(sizeOf),
-    durations: frames.map(() => perFrame),
-    delays: frames.map(({ shift }) => (shift + reorder) * perFrame),
+    ...scheduleOf(runs, perFrame),
     keys: keys.length < frames.length ? keys : undefined,
-    start: reorder * perFrame,
-    length: frames.length * perFrame,
     contentOf: (sample) => contentOf(frames[sample] as Frame),
   };
 }

@@ -1,4 +1,4 @@
-import { conformRate, excerptOf, lengthOf, type Output, type Timeline } from '#core';
+import { conformRate, excerptOf, finishOf, lengthOf, type Output, type Timeline } from '#core';
 import { encodeSoundTracks, planSoundTracks, type SoundOptions, warningsIn } from '../audio/encode/tracks.js';
 import type { RenderContext } from '../context.js';
 import { getFingerprint } from '../ffmpeg/build.js';
@@ -9,7 +9,7 @@ import type { RenderOptions } from '../types/requests.js';
 import { createChunkMaker, type KeyedChunk, keyChunks } from '../video/encode/chunks.js';
 import type { CreateExecutor } from '../video/encode/executor.js';
 import { getPacketFilePath } from '../video/plan/copy/packet-file.js';
-import { type Copy, findCopyableTracks, planPicture } from '../video/plan/copy/plan.js';
+import { type Copy, type CopyLimits, findCopyableTracks, planPicture } from '../video/plan/copy/plan.js';
 import { checkNarrowing, chooseFormat, flatteningIn, lossesIn } from '../video/plan/format.js';
 import type { Encoding } from '../video/plan/plan.js';
 import { resolveClips } from '../video/plan/resolve.js';
@@ -27,6 +27,14 @@ interface VideoOptions extends Pick<RenderOptions, 'onProgress'>, SoundOptions {
 const identityOf = (part: KeyedChunk | Copy) =>
   'cacheKey' in part ? part.cacheKey.inputs : [part.copyable.packetFile, part.spans[0]?.tick, part.frames];
 
+function copyLimitsOf(timeline: Timeline, { format }: Output, { projection }: Metadata): CopyLimits {
+  return {
+    // Few players turn a Matroska track, or one that they wrap around a sphere.
+    rotation: (format === 'mp4' || format === 'mov') && !projection,
+    heldFrames: finishOf<{ fps: unknown }>(timeline, 'transcode').fps === undefined,
+  };
+}
+
 /** The finished file of a video: from the cache, or joined from its sound and chunks, of which the missing are made. */
 export async function renderVideo(
   timeline: Timeline,
@@ -41,11 +49,9 @@ export async function renderVideo(
   const { clips } = conformRate(shown, encoding.rate);
   const frames = lengthOf(clips);
   const resolved = await resolveClips(clips, context, { working: encoding.working });
-  const plan = await keyChunks(
-    planPicture(resolved, await findCopyableTracks(resolved, encoding, context), encoding),
-    encoding,
-    context,
-  );
+  const copyables = await findCopyableTracks(resolved, encoding, context, copyLimitsOf(timeline, output, metadata));
+  const planned = planPicture(resolved, copyables, encoding);
+  const plan = await keyChunks(planned, encoding, context);
   const soundTracks = await planSoundTracks(timeline, output, context, soundOptions);
   const inputs = {
     version: VERSION,

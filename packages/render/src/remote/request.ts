@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { CutlogError, PRESETS, type Ramp, VIDEO_CODECS } from '#core';
+import { ROTATIONS } from '../formats/mp4/rotation.js';
 import type { Source } from '../source/video/conform.js';
 import { ALPHA_DECODERS } from '../source/video/probe.js';
 import { CHROMAS, DEPTHS } from '../types/colour.js';
@@ -85,6 +86,7 @@ const encoding = z.strictObject({
       ...{ profile: word, level: count, reorder: count, setId: count },
       colour: colour.pick({ matrix: true, range: true }),
       tags: z.strictObject({ range: word, colorspace: word, color_primaries: word, color_trc: word }),
+      rotation: z.literal(ROTATIONS).optional(),
     })
     .optional(),
 }) satisfies z.ZodType<Encoding>;

@@ -68,9 +68,8 @@ describe.concurrent('the plan', () => {
     expect(await planOf(pyramid, op)).toEqual(plan);
   });
 
-  test('copies the steady GOPs of a variable rate', async () => {
-    const plan = await planOf(await clip({ filter: "select='not(eq(n,15))'" }));
-    expect(plan).toEqual(['copy 10: untouched', 'encode 11: variable rate', 'copy 39: untouched']);
+  test('copies a GOP that lacks a frame', async () => {
+    expect(await planOf(await clip({ filter: "select='not(eq(n,15))'" }))).toEqual(['copy 60: untouched']);
   });
 
   test.each([

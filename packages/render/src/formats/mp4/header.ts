@@ -2,6 +2,7 @@ import type { Size } from '#core';
 import type { Metadata, TrackLabel } from '../../types/metadata.js';
 import { box, long } from './boxes.js';
 import type { StoredTrack } from './read.js';
+import { displayMatrix, type Rotation, storedSize } from './rotation.js';
 import { counted, movieUserData, trackUserData } from './user-data.js';
 
 /** A stretch of a file. */
@@ -14,7 +15,9 @@ export interface Content {
 /** A track to write. */
 export interface Mp4Track extends Omit<StoredTrack, 'positions'> {
   kind: keyof typeof KINDS;
+  /** As it is shown. */
   size?: Size;
+  rotation?: Rotation;
   label?: TrackLabel;
   /** How long after the movie it starts, in its own units. */
   pause?: number;
@@ -40,7 +43,7 @@ export interface Block {
 
 const VERSION_1 = 1 << 24;
 const ONE = 1 << 16;
-const UPRIGHT = [ONE, 0, 0, 0, ONE, 0, 0, 0, 1 << 30];
+const UPRIGHT = displayMatrix();
 const [ENABLED, IN_MOVIE] = [1, 2];
 const FULL_VOLUME = 1 << 24;
 const SECONDS_FROM_1904_TO_1970 = 2_082_844_800;
@@ -148,12 +151,13 @@ function spanOf({ pause = 0, length, durations, timeScale }: Mp4Track, clock: nu
 }
 
 function trackBox(track: Mp4Track, movie: Movie, clock: number, tables: Buffer): Buffer {
-  const { kind, start, size = { width: 0, height: 0 }, label = { isDefault: true } } = track;
+  const { kind, start, rotation, label = { isDefault: true } } = track;
+  const size = storedSize(track.size ?? { width: 0, height: 0 }, rotation);
   const [id, { waits, plays, length }] = [movie.tracks.indexOf(track) + 1, spanOf(track, clock)];
   const presentation = [
     KINDS[kind].group,
     kind === 'sound' ? FULL_VOLUME : 0,
-    ...UPRIGHT,
+    ...displayMatrix(rotation, size),
     size.width * ONE,
     size.height * ONE,
   ];

@@ -56,7 +56,8 @@ export function createLocalExecutor(context: RenderContext): ChunkExecutor {
       let damaged = false;
       const check = ({ messages }: Finished) => {
         damaged ||= messages.some((line) => DAMAGE.test(line));
-        checkFrames(`The chunk from ${from} of the source`, readSampleTable(path), { ...encoding, frames });
+        const expected = { ...encoding, frames, rotation: encoding.seam?.rotation };
+        checkFrames(`The chunk from ${from} of the source`, readSampleTable(path), expected);
       };
       const threaded = threadsOf(chunk) > 1;
       const attempt = (job: Chunk) => draw({ job, command: chunkCommand(job), path, check, onFrames, threaded });

@@ -3,11 +3,13 @@ import type { RenderContext } from '../../../context.js';
 import { getFingerprint } from '../../../ffmpeg/build.js';
 import { freeId, type ParameterSets, setsIn } from '../../../formats/h264/parameter-sets.js';
 import { readDescription } from '../../../formats/mp4/read.js';
+import { storedSize } from '../../../formats/mp4/rotation.js';
 import { readContents, type Stream } from '../../../source/streams.js';
 import { colourOf } from '../../../source/video/colour.js';
 import type { Source } from '../../../source/video/conform.js';
 import { tickOf } from '../../../source/video/timing.js';
 import { locateSamples, type PacketFile, packetFileOf } from './packet-file.js';
+import { rotationOfTrack } from './rotation.js';
 import { type Run, readRuns } from './runs.js';
 import { type Seam, seamFor } from './seam.js';
 
@@ -17,10 +19,12 @@ export type Obstacle =
   | 'colour'
   | 'interlaced'
   | 'rotated'
+  | 'mirrored'
   | 'resized'
   | 'open GOP'
   | 'damaged'
   | 'variable rate'
+  | 'constant rate'
   | 'cut inside a GOP'
   | 'unlike the other sources';
 
@@ -31,7 +35,7 @@ export type GopSpan = { tick: Ticks; frames: Ticks } & ({ obstacle: Obstacle } |
 export interface Packets extends Pick<Run, 'setsAt' | 'patches'> {
   positions: number[];
   sizes: number[];
-  /** The place of each in the order of showing. */
+  /** The tick at which each is shown, counted from the span's first. It lasts until the next is shown. */
   order: number[];
 }
 
@@ -45,23 +49,25 @@ export interface CopyableTrack {
   spans: GopSpan[];
 }
 
-const VERSION = 2;
+const VERSION = 3;
 /** A description holds at most 31 sequence sets. */
 const MAX_SET_ID = 30;
 
-/** Every render is upright, progressive SDR in square pixels, so packets that are not must be drawn anew. */
-function obstacleIn({ standIn, stamped, interlaced, turned, stored, size, colour }: Source): Obstacle | undefined {
+/** Every render is progressive SDR in square pixels, so packets that are not must be drawn anew. */
+function obstacleIn({ standIn, stamped, interlaced, stored, size, colour }: Source): Obstacle | undefined {
   if (standIn || !stamped) return 'codec';
   if (colour.transfer !== 'sdr' || colour.gamut !== 'bt709' || colour.matrix === 'rgb') return 'colour';
   if (interlaced) return 'interlaced';
-  if (turned) return 'rotated';
   return stored.width === size.width && stored.height === size.height ? undefined : 'resized';
 }
 
 function obstacleInTrack(track: Stream, source: Source): Obstacle | undefined {
   if (track.codec_name !== 'h264' || !/^yuvj?420p$/.test(track.pix_fmt ?? '')) return 'codec';
   if (/^[tb]{2}$/.test(track.field_order ?? '')) return 'interlaced';
-  if (track.width !== source.size.width || track.height !== source.size.height) return 'resized';
+  const rotation = rotationOfTrack(track);
+  if (source.turned !== (rotation !== undefined)) return 'mirrored';
+  const { width, height } = storedSize(source.size, rotation);
+  if (track.width !== width || track.height !== height) return 'resized';
   return canonical(colourOf(track, source.stored)) === canonical(source.colour) ? undefined : 'colour';
 }
 
@@ -75,8 +81,8 @@ function spansOf(runs: readonly Run[], source: Source): GopSpan[] {
     const order = (ticks[run] ?? []).map((shown) => shown - tick);
     if (obstacle) return { tick, frames, obstacle };
     if (tick < 0 || samples.some(({ hidden }) => hidden)) return { tick, frames, obstacle: 'cut inside a GOP' };
-    const steady = order.length === frames && new Set(order).size === frames && order.every((place) => place < frames);
-    if (!steady || order[0] !== 0) return { tick, frames, obstacle: 'variable rate' };
+    const hasOwnTicks = new Set(order).size === order.length && order.every((place) => place < frames);
+    if (!hasOwnTicks || order[0] !== 0) return { tick, frames, obstacle: 'variable rate' };
     const [positions, sizes] = [samples.map(({ position }) => position), samples.map(({ size }) => size)];
     return { tick, frames, positions, sizes, order, setsAt, patches };
   });
@@ -93,7 +99,7 @@ async function scanTrack(source: Source, context: RenderContext): Promise<Copyab
   const sets = setsIn(description);
   const seam = sets && seamFor(track, source.colour, sets, freeId(sets));
   if (!found || !description || !seam || seam.setId > MAX_SET_ID) return { obstacle: 'codec' };
-  const runs = await readRuns(found, sets, source.size, context.signal);
+  const runs = await readRuns(found, sets, storedSize(source.size, seam.rotation), context.signal);
   if (!runs) return { obstacle: 'codec' };
   return { packetFile, sets, description: description.toString('base64'), seam, spans: spansOf(runs, source) };
 }

@@ -33,18 +33,41 @@ function fits({ indexed: { source } }: ResolvedClip, { size, rate }: Encoding): 
   return source.size.width === size.width && source.size.height === size.height && Ratio.equal(source.rate, rate);
 }
 
+/** What the finished file may hold. */
+export interface CopyLimits {
+  /** Frames that a player has to turn. */
+  rotation: boolean;
+  /** Frames that last for several ticks. */
+  heldFrames: boolean;
+}
+
+function withinLimits(
+  copyable: CopyableTrack | { obstacle: Obstacle },
+  { rotation, heldFrames }: CopyLimits,
+): CopyableTrack | { obstacle: Obstacle } {
+  if ('obstacle' in copyable) return copyable;
+  if (copyable.seam.rotation && !rotation) return { obstacle: 'rotated' };
+  if (heldFrames) return copyable;
+  const spans = copyable.spans.map((span): GopSpan => {
+    const { tick, frames } = span;
+    return 'order' in span && span.order.length < frames ? { tick, frames, obstacle: 'constant rate' } : span;
+  });
+  return { ...copyable, spans };
+}
+
 /** Scans the sources that have untouched frames, and only those. */
 export async function findCopyableTracks(
   clips: readonly ResolvedClip[],
   encoding: Encoding,
   context: RenderContext,
+  limits: CopyLimits = { rotation: true, heldFrames: true },
 ): Promise<CopyableTracks> {
   const copyables = new Map<IndexedSource, CopyableTrack | { obstacle: Obstacle }>();
   for (const clip of encoding.copy ? clips : []) {
     const { stillFrame, reversed } = clip.indexed.source;
     if (copyables.has(clip.indexed) || stillFrame || reversed || !isUntouched(clip.piece)) continue;
     const copyable = fits(clip, encoding) && (await findCopyableTrack(clip.indexed.source, context));
-    copyables.set(clip.indexed, copyable || { obstacle: 'unlike the other sources' });
+    copyables.set(clip.indexed, copyable ? withinLimits(copyable, limits) : { obstacle: 'unlike the other sources' });
   }
   return copyables;
 }

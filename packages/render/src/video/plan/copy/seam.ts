@@ -1,8 +1,10 @@
 import { pixelFormat, SCALE_FLAGS } from '../../../filtergraph/working-format.js';
 import { type ParameterSets, profileOf } from '../../../formats/h264/parameter-sets.js';
+import type { Rotation } from '../../../formats/mp4/rotation.js';
 import type { Stream } from '../../../source/streams.js';
 import type { Colour } from '../../../types/colour.js';
 import type { Filter } from '../../../types/filter.js';
+import { rotationOfTrack, turnBackFilters } from './rotation.js';
 
 /** How frames are encoded to stand among copied ones, so that no player sees the stream change. */
 export interface Seam {
@@ -16,6 +18,8 @@ export interface Seam {
   colour: Pick<Colour, 'matrix' | 'range'>;
   /** The source's tags, even where it has none: players differ in what they then assume. */
   tags: { range: string; colorspace: string; color_primaries: string; color_trc: string };
+  /** How a player turns the track's frames, and so these. */
+  rotation?: Rotation;
 }
 
 const PROFILES: Record<number, string> = { 66: 'baseline', 77: 'main', 100: 'high' };
@@ -35,7 +39,8 @@ export function seamFor(
   const color_trc = track.color_transfer ?? 'unknown';
   const tags = { range: color_range, colorspace: color_space, color_primaries, color_trc };
   if (!profile || !level || !Object.values(tags).every((tag) => NAMEABLE.test(tag))) return undefined;
-  return { profile, level, reorder: track.has_b_frames ?? 0, setId, colour: { matrix, range }, tags };
+  const [reorder, rotation] = [track.has_b_frames ?? 0, rotationOfTrack(track)];
+  return { profile, level, reorder, setId, colour: { matrix, range }, tags, ...(rotation && { rotation }) };
 }
 
 /** Turns finished frames into the source's kind. */
@@ -44,7 +49,11 @@ export function seamFilters(seam: Seam | undefined): Filter[] {
   const { matrix, range } = seam.colour;
   const colours = { in_color_matrix: 'bt709', in_range: 'tv', out_color_matrix: matrix, out_range: range };
   const convert = [{ name: 'scale', options: { flags: SCALE_FLAGS, ...colours } }, pixelFormat('yuv420p')];
-  return [...(matrix === 'bt709' && range === 'tv' ? [] : convert), { name: 'setparams', options: seam.tags }];
+  return [
+    ...turnBackFilters(seam.rotation),
+    ...(matrix === 'bt709' && range === 'tv' ? [] : convert),
+    { name: 'setparams', options: seam.tags },
+  ];
 }
 
 /** These follow the usual options, and so replace them. */
