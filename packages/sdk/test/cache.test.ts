@@ -31,7 +31,7 @@ test('a render pays only for what changed, and gives the same bytes however it w
   const { head } = await main.apply([grade]);
   const fractions = [];
   const whole = await project.render('main', { onProgress: ({ fraction }) => fractions.push(fraction) });
-  expect(whole.stats).toEqual({ framesEncoded: 180, framesCopied: 0, framesReused: 0 });
+  expect(whole.stats).toMatchObject({ framesEncoded: 180, framesCopied: 0, framesReused: 0 });
   expect([fractions.at(-1), fractions]).toEqual([1, fractions.toSorted((a, b) => a - b)]);
 
   await main.cut({ ranges: ['3f..13f'] });

@@ -8,7 +8,7 @@ import { errorLines } from './error.js';
 import { genericLines } from './generic.js';
 import { bytesText, factsText, indent, spanText, table } from './layout.js';
 import { logLines } from './log.js';
-import { appliedLines, isRecord, recordLines, workText, writtenLines } from './record.js';
+import { appliedLines, isRecord, recordLines, workLines, writtenLines } from './record.js';
 import { locateLines, timelineLines } from './timeline.js';
 
 type Params = Record<string, unknown>;
@@ -75,7 +75,7 @@ const warningLines = (warnings: unknown): string[] =>
 function remarksOn({ name, writes }: Call, result: unknown): string[] {
   if (name === CALLS.render.name) {
     const { facts, bytes, stats, warnings } = result as Render;
-    return [paint.dim(`${factsText(facts)}; ${bytesText(bytes)}; ${workText(stats)}`), ...warningLines(warnings)];
+    return [...workLines(`${factsText(facts)}; ${bytesText(bytes)}`, stats), ...warningLines(warnings)];
   }
   return writes && isObject(result) && isObject(result.effect) ? warningLines(result.effect.warnings) : [];
 }

@@ -1,4 +1,4 @@
-import { type Applied, isObject, type LogRecord, plural, type Render, type Written } from '#sdk';
+import { type ActionRecord, type Applied, isObject, type LogRecord, plural, type Written } from '#sdk';
 import { paint } from '../terminal.js';
 import { genericLines } from './generic.js';
 import { atMost, bytesText, factsText, indent, table } from './layout.js';
@@ -18,8 +18,13 @@ function originText({ dryRun, replayed, current }: Pick<Applied, 'dryRun' | 'cur
   return dryRun ? paint.dim('(nothing was written)') : '';
 }
 
-export function workText({ framesEncoded, framesCopied, framesReused }: Render['stats']): string {
-  return `frames: ${framesEncoded} encoded, ${framesCopied} copied, ${framesReused} reused`;
+/** What a file is, what making it took, and why it was not all copied. */
+export function workLines(file: string, stats: NonNullable<ActionRecord['effect']['stats']>): string[] {
+  const { framesEncoded, framesCopied, framesReused, reasons = [] } = stats;
+  return [
+    `${file}; frames: ${framesEncoded} encoded, ${framesCopied} copied, ${framesReused} reused`,
+    ...reasons.map(({ reason, frames, hint }) => `${plural(frames, 'frame')} not copied (${reason}): ${hint}`),
+  ].map((line) => paint.dim(line));
 }
 
 function followUpLines(record: Written<LogRecord>): string[] {
@@ -37,7 +42,7 @@ function followUpLines(record: Written<LogRecord>): string[] {
   }
   if (record.kind !== 'action' || record.replayed || record.effect.status !== 'done') return [];
   const { bytes, stats } = record.effect;
-  return bytes === undefined || !stats ? [] : [paint.dim(`${bytesText(bytes)}; ${workText(stats)}`)];
+  return bytes === undefined || !stats ? [] : workLines(bytesText(bytes), stats);
 }
 
 /** The id comes first, so that a script can take it with `cut` or `read`. */

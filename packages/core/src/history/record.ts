@@ -85,7 +85,13 @@ export interface ActionEffect extends Omit<Action, 'id' | 'type'> {
   /** The versions of the tools that made the content. */
   tools: Record<string, string>;
   /** What rendering the content cost. */
-  stats?: { framesEncoded: number; framesCopied: number; framesReused: number };
+  stats?: {
+    framesEncoded: number;
+    framesCopied: number;
+    framesReused: number;
+    /** Why frames are not copied. Not every record has it. */
+    reasons?: { reason: string; frames: number; hint: string }[];
+  };
   warnings?: string[];
   error?: { code: string; message: string };
   /** What it counts against a run's budget. */

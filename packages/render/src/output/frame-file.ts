@@ -30,5 +30,6 @@ export async function renderFrame(
   });
   context.cache.pinForUser(entry);
   const { path, sha256, bytes, made } = entry;
-  return { path, sha256, bytes, stats: { framesEncoded: made ? 1 : 0, framesCopied: 0, framesReused: made ? 0 : 1 } };
+  const stats = { framesEncoded: made ? 1 : 0, framesCopied: 0, framesReused: made ? 0 : 1, reasons: [] };
+  return { path, sha256, bytes, stats };
 }

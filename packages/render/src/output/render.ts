@@ -4,7 +4,7 @@ import type { Entry } from '../cache/cache.js';
 import type { RenderContext } from '../context.js';
 import { renderStill } from '../still/render.js';
 import type { Metadata } from '../types/metadata.js';
-import type { Progress, Rendered, RenderOptions } from '../types/requests.js';
+import type { EncodeReason, Progress, Rendered, RenderOptions } from '../types/requests.js';
 import type { CreateExecutor } from '../video/encode/executor.js';
 import { renderAnimation } from './animation/render.js';
 import { type Attempt, fitBytes } from './fit-bytes.js';
@@ -21,6 +21,7 @@ interface Made {
   frames: number;
   framesEncoded: number;
   framesCopied?: number;
+  reasons?: EncodeReason[];
   warnings?: string[];
 }
 
@@ -81,7 +82,7 @@ export async function render(timeline: Timeline, how: Options, context: RenderCo
   const whole = finished(timeline);
   const { metadata, warnings: leftOut } = await planMetadata(whole, output, how.range, context);
   const made = await make(whole, output, { ...how, metadata }, context);
-  const { entry, frames, framesEncoded, framesCopied = 0 } = made;
+  const { entry, frames, framesEncoded, framesCopied = 0, reasons = [] } = made;
   const warnings = [...(made.warnings ?? []), ...versionsLeftOut(whole, output), ...leftOut];
   const { path, sha256, bytes } = entry;
   context.cache.pinForUser(entry);
@@ -91,7 +92,7 @@ export async function render(timeline: Timeline, how: Options, context: RenderCo
     path,
     sha256,
     bytes,
-    stats: { framesEncoded, framesCopied, framesReused },
+    stats: { framesEncoded, framesCopied, framesReused, reasons },
     ...(warnings.length > 0 && { warnings }),
   };
 }

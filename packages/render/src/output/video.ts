@@ -14,6 +14,7 @@ import { checkNarrowing, chooseFormat, flatteningIn, lossesIn } from '../video/p
 import type { Encoding } from '../video/plan/plan.js';
 import { resolveClips } from '../video/plan/resolve.js';
 import { join } from './join.js';
+import { reasonsFor } from './reasons.js';
 
 /** Raise it when the same parts are joined into other bytes. */
 const VERSION = 4;
@@ -97,5 +98,13 @@ export async function renderVideo(
     ...lossesIn(resolved, context, encoding.working),
     ...entry.note,
   ];
-  return { entry, frames, framesEncoded, framesCopied, warnings: allWarnings.length > 0 ? allWarnings : undefined };
+  const reasons = reasonsFor({ timeline, encoding, copyables, parts: planned });
+  return {
+    entry,
+    frames,
+    framesEncoded,
+    framesCopied,
+    reasons,
+    warnings: allWarnings.length > 0 ? allWarnings : undefined,
+  };
 }

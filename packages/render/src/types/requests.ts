@@ -15,10 +15,21 @@ export interface RenderOptions {
   signal?: AbortSignal;
 }
 
+/** Why some of a video's frames are encoded, not copied. */
+export interface EncodeReason {
+  /** A short name that a program can compare, such as `edited` or `cut inside a GOP`. */
+  reason: string;
+  frames: number;
+  /** The cause in a sentence, with what would let them be copied, if anything. */
+  hint: string;
+}
+
 export interface RenderStats {
   framesEncoded: number;
   framesCopied: number;
   framesReused: number;
+  /** For each frame of a video that is not a copy of its source's, even if the cache had it. The most frames first. */
+  reasons: EncodeReason[];
 }
 
 export interface Rendered {

@@ -74,9 +74,9 @@ describe('the cache', () => {
     const encoded = edit(silent, transcode({ copy: false }));
     await render(encoded);
     const stats = async (op) => (await render(edit(encoded, op))).stats;
-    expect(await stats(cut([10, 20]))).toEqual({ framesEncoded: 50, framesCopied: 0, framesReused: 90 });
+    expect(await stats(cut([10, 20]))).toMatchObject({ framesEncoded: 50, framesCopied: 0, framesReused: 90 });
     const flip = step('flip', { direction: 'vertical' }, { start: 130, end: 135 });
-    expect(await stats(flip)).toEqual({ framesEncoded: 30, framesCopied: 0, framesReused: 120 });
+    expect(await stats(flip)).toMatchObject({ framesEncoded: 30, framesCopied: 0, framesReused: 120 });
   });
 
   test('starts no process for a state reached another way', async () => {
@@ -85,7 +85,7 @@ describe('the cache', () => {
     subscribe('child_process', spawn);
     const again = await testRenderer({ cacheDir }).render(edit(withSound, keep([110, 125], [125, 150])));
     expect(spawn).not.toHaveBeenCalled();
-    expect(again).toEqual({ ...first, stats: { framesEncoded: 0, framesCopied: 0, framesReused: 40 } });
+    expect(again).toEqual({ ...first, stats: { ...first.stats, framesEncoded: 0, framesCopied: 0, framesReused: 40 } });
     await render(edit(withSound, cut([0, 111])));
     expect(spawn).toHaveBeenCalled();
   });

@@ -85,7 +85,7 @@ describe.concurrent('the plan', () => {
 describe.concurrent('a smart cut', () => {
   test('shows the frames kept, in sync, and the same bytes from any cache', async () => {
     const rendered = await testRenderer().render(edit(timeline, keep(...runs)));
-    expect(rendered.stats).toEqual({ framesEncoded: 16, framesCopied: 30, framesReused: 0 });
+    expect(rendered.stats).toMatchObject({ framesEncoded: 16, framesCopied: 30, framesReused: 0 });
     expect(await framesShown(rendered)).toEqual(runs);
     expect(await worstSyncMs(rendered, path)).toBeLessThan(12);
     const again = await testRenderer({ cacheDir: tempFolder(), jobs: 1 }).render(edit(timeline, keep(...runs)));

@@ -72,7 +72,7 @@ export async function findCopyableTracks(
   return copyables;
 }
 
-function spansOver({ spans }: CopyableTrack, piece: Piece): GopSpan[] {
+export function spansOver({ spans }: CopyableTrack, piece: Piece): GopSpan[] {
   const at = (tick: Ticks) => positionAt(spans, tick, (span) => span.tick);
   return spans.slice(at(firstTick(piece)), at(lastTick(piece)) + 1);
 }
@@ -99,11 +99,14 @@ function divide(clip: ResolvedClip, copyable: CopyableTrack): (ResolvedClip | Co
   return parts;
 }
 
+/** Equal for sources whose packets can stand in one track. */
+export const kindOf = ({ sets, seam }: CopyableTrack): string => canonical([sets, seam]);
+
 /** One track has one description, so of sources that differ in theirs, those that give the most frames are copied. */
 function chooseKind(copies: readonly Copy[]): Set<CopyableTrack> {
   const kinds = new Map<string, { copyables: Set<CopyableTrack>; frames: Ticks }>();
   for (const { copyable, frames } of copies) {
-    const key = canonical([copyable.sets, copyable.seam]);
+    const key = kindOf(copyable);
     const kind = kinds.get(key) ?? { copyables: new Set(), frames: 0 };
     kinds.set(key, { copyables: kind.copyables.add(copyable), frames: kind.frames + frames });
   }
