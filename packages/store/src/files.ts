@@ -12,8 +12,13 @@ export function hashText(text: string): string {
   return createHash('sha256').update(text).digest('hex');
 }
 
+/** Blocks are used again, because memory taken outside the heap brings on full garbage collections. */
+const spareBlocks: Buffer[] = [];
+const MOST_SPARE = 4;
+
 export async function hashFile(path: string, signal?: AbortSignal): Promise<string> {
-  const [hash, block, file] = [createHash('sha256'), Buffer.allocUnsafe(BLOCK), await open(path)];
+  const [hash, file] = [createHash('sha256'), await open(path)];
+  const block = spareBlocks.pop() ?? Buffer.allocUnsafe(BLOCK);
   try {
     for (;;) {
       throwIfAborted(signal);
@@ -22,6 +27,7 @@ export async function hashFile(path: string, signal?: AbortSignal): Promise<stri
       hash.update(block.subarray(0, bytesRead));
     }
   } finally {
+    if (spareBlocks.length < MOST_SPARE) spareBlocks.push(block);
     await file.close();
   }
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
+import { createReadStream, statSync } from 'node:fs';
 
 export function hashOfText(text: string | Buffer): string {
   return createHash('sha256').update(text).digest('hex');
@@ -7,6 +7,8 @@ export function hashOfText(text: string | Buffer): string {
 
 export async function hashOfFile(path: string): Promise<string> {
   const hash = createHash('sha256');
-  for await (const block of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(block);
+  // Each read allocates a whole block, and memory taken outside the heap brings on full garbage collections.
+  const highWaterMark = Math.min(statSync(path).size + 1, 1 << 20);
+  for await (const block of createReadStream(path, { highWaterMark })) hash.update(block);
   return hash.digest('hex');
 }

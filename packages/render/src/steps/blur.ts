@@ -3,6 +3,7 @@ import { fromRaster, paste, restartChain, toRaster } from '../raster/raster.js';
 import type { WorkingFormat } from '../types/colour.js';
 import type { Filter, StepFilter } from '../types/filter.js';
 import { layered } from './composite.js';
+import { inPlace } from './in-place.js';
 import { cropTo, evenAround, inFullChroma, resize, withFullChroma, within } from './yuv.js';
 
 type Blur = BuiltInSteps['blur'];
@@ -34,14 +35,12 @@ export function blurFilters(args: Blur, format: WorkingFormat): Filter[] {
 
 export const blur: StepFilter<Blur> = {
   video: (args, { format }) => blurFilters(args, format),
-  async image(image, args, { deep }) {
+  image: inPlace(async (frame, args, { deep }) => {
     const { x, y, width, height } = args;
     const { small, passes } = planOf(args);
-    const frame = await toRaster(image, deep);
     const part = (await fromRaster(frame)).extract({ left: x, top: y, width, height });
     const gaussian = { sigma: Math.sqrt(passes * VARIANCE_PER_PASS), minAmplitude: 0.02, precision: 'float' } as const;
     const blurred = await restartChain(part.resize({ ...small, fit: 'fill' }).blur(gaussian), deep);
     paste(await toRaster(blurred.resize(width, height, { fit: 'fill' }), deep), frame, args);
-    return fromRaster(frame);
-  },
+  }),
 };

@@ -1,8 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import type { BuiltInSteps } from '#core';
-import { DEEP_LEVELS, fromRaster, samplesOf, toRaster } from '../raster/raster.js';
+import { DEEP_LEVELS, samplesOf } from '../raster/raster.js';
 import type { StepFilter } from '../types/filter.js';
 import type { Raster } from '../types/raster.js';
+import { inPlace } from './in-place.js';
 import { LUMA } from './yuv.js';
 
 const ROWS_PER_TURN = 256;
@@ -71,8 +72,7 @@ export const sharpen: StepFilter<BuiltInSteps['sharpen']> = {
   video: ({ amount }) => [
     { name: 'unsharp', options: { luma_msize_x: 3, luma_msize_y: 3, luma_amount: amount, chroma_amount: 0 } },
   ],
-  async image(image, { amount }, { deep }) {
-    const raster = await toRaster(image, deep);
+  image: inPlace(async (raster, { amount }, { deep }) => {
     const plane = () => new (deep ? Float64Array : Int32Array)(raster.width);
     const newRow = (): Row => ({ luma: plane(), weight: plane(), light: plane() });
     let [above, here, below] = [newRow(), newRow(), newRow()];
@@ -84,6 +84,5 @@ export const sharpen: StepFilter<BuiltInSteps['sharpen']> = {
       sharpenRow(raster, y, [above, here, below], amount);
       if ((y + 1) % ROWS_PER_TURN === 0) await setImmediate();
     }
-    return fromRaster(raster);
-  },
+  }),
 };

@@ -1,8 +1,9 @@
 import type { Box, Size } from '#core';
 import { clipped } from '../raster/picture.js';
-import { blend, fromRaster, toRaster } from '../raster/raster.js';
+import { blend } from '../raster/raster.js';
 import type { Filter, Picture, PictureContext, StepFilter } from '../types/filter.js';
 import { composite } from './composite.js';
+import { inPlace } from './in-place.js';
 import { evenAround, fromRgba, within } from './yuv.js';
 
 /** Something to lay over the frame. Its box is in the frame's pixels. */
@@ -51,12 +52,10 @@ export function stamping<Args>(
         ...after,
       ];
     },
-    async image(image, args, context) {
-      const frame = await toRaster(image, context.deep);
+    image: inPlace(async (frame, args, context) => {
       const found = placed(await stampOf(args, context), context.size);
       if (found) blend(await context.draw(found.picture), frame, found);
-      return fromRaster(frame);
-    },
+    }),
     imageKey: async (args, context) => (await stampOf(args, context)) ?? null,
   };
 }

@@ -5,16 +5,16 @@ import { causeOf, openStill, type StillSource, stillSourceOf } from '../raster/d
 import { decodeWhole, isWorthCaching } from '../raster/memory-cache.js';
 import { drawPicture } from '../raster/picture.js';
 import { fromRaster, toRaster } from '../raster/raster.js';
+import { paintOf } from '../steps/in-place.js';
 import { filterFor, isBuiltIn } from '../steps/index.js';
 import { readStored } from '../steps/reader.js';
 import type { Picture, StepFilter, StillContext } from '../types/filter.js';
+import type { Raster } from '../types/raster.js';
 import { drawnLarge } from './vector.js';
 
 /** sharp does these in this order however they are chained, so in this order they can share one pass over the pixels. */
 const ONE_PASS = ['crop', 'scale', 'pad'];
 const NO_ROOM = ONE_PASS.length;
-/** These take the pixels out of the chain and start a new one by themselves. */
-const RESTARTING = ['grade', 'sharpen', 'blur', 'overlay', 'text', 'mark'];
 
 function painterOf({ type }: Step, { filters }: RenderContext): NonNullable<StepFilter['image']> {
   const filter = filterFor(type, filters);
@@ -100,19 +100,30 @@ export async function drawSteps(start: Start, steps: readonly Step[], context: R
   const [{ deep, draw }, read] = [start, readerOf(context)];
   let { image, size } = start;
   let firstFree = start.canShare ? 0 : NO_ROOM;
+  /** The pixels that `image` gives, while nothing has been added to its chain. */
+  let pixels: Raster | undefined;
+  const takePixels = async () => {
+    const raster = pixels ?? (await toRaster(image, deep));
+    throwIfAborted(context.signal);
+    checkSize(raster, size);
+    return raster;
+  };
 
   for (const step of steps) {
-    const place = ONE_PASS.indexOf(step.type);
-    const restarts = RESTARTING.includes(step.type);
-    if (place < firstFree && !restarts) {
-      const raster = await toRaster(image, deep);
-      throwIfAborted(context.signal);
-      checkSize(raster, size);
-      image = await fromRaster(raster);
+    const painter = painterOf(step, context);
+    const [paint, stepContext] = [paintOf(painter), { size, read, draw, deep, signal: context.signal }];
+    if (paint) {
+      pixels = await takePixels();
+      await paint(pixels, step.args, stepContext);
+      [image, firstFree] = [await fromRaster(pixels), 0];
+      continue;
     }
-    image = await painterOf(step, context)(image, step.args, { size, read, draw, deep, signal: context.signal });
+    const place = ONE_PASS.indexOf(step.type);
+    if (place < firstFree) image = await fromRaster(await takePixels());
+    image = await painter(image, step.args, stepContext);
+    pixels = undefined;
     size = step.geometry?.size ?? size;
-    firstFree = place < 0 && !restarts ? NO_ROOM : place + 1;
+    firstFree = place < 0 ? NO_ROOM : place + 1;
   }
   return image;
 }

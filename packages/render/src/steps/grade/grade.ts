@@ -5,9 +5,10 @@ import { each, GAMMA, lightOf, signalOf } from '../../filtergraph/light.js';
 import { tabulated } from '../../filtergraph/tone-map.js';
 import { colourIn, isHdr } from '../../filtergraph/working-format.js';
 import { paintDeep } from '../../raster/deep.js';
-import { fromRaster, samplesOf, toRaster } from '../../raster/raster.js';
+import { samplesOf } from '../../raster/raster.js';
 import type { WorkingFormat } from '../../types/colour.js';
 import type { Filter, PictureContext, StepFilter } from '../../types/filter.js';
+import { inPlace } from '../in-place.js';
 import { inRgb } from '../yuv.js';
 import { gainFor, light, NEUTRAL_KELVIN } from './light.js';
 import { lookUp } from './look-up.js';
@@ -64,9 +65,8 @@ export const grade: StepFilter<Grade> = {
     const [passes, { format }] = [await passesOf(args, context), context];
     return isHdr(format) ? hdrFilters(passes, format) : passes.flatMap((pass) => pass.filters(format));
   },
-  async image(image, args, context) {
+  image: inPlace(async (raster, args, context) => {
     const passes = await passesOf(args, context);
-    const raster = await toRaster(image, context.deep);
     const [pixels, { channels }, painters] = [samplesOf(raster), raster, passes.map(({ paint }) => paint)];
     for (let start = 0; start < pixels.length; start += PIXELS_PER_TURN * channels) {
       const end = start + PIXELS_PER_TURN * channels;
@@ -74,6 +74,5 @@ export const grade: StepFilter<Grade> = {
       else for (const paint of painters) paint(pixels.subarray(start, end), channels);
       await setImmediate();
     }
-    return fromRaster(raster);
-  },
+  }),
 };
