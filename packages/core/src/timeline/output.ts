@@ -216,7 +216,7 @@ export function outputOf(timeline: Timeline, exportedAs?: Format): Output {
           crf,
           preset: asked.preset ?? 'veryfast',
           rate: asked.fps ?? timeline.rate,
-          copy: codec === 'h264' && allowsCopy(asked),
+          copy: (codec === 'h264' || codec === 'hevc') && allowsCopy(asked),
           hdr: asked.hdr ?? true,
           ...(asked.videoCodec === 'source' && codec === 'h264' && { likeSource: true }),
         }

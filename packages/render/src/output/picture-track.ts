@@ -1,11 +1,10 @@
 import { CutlogError, type Ticks } from '#core';
-import { inBand, type ParameterSets, recordOf, setsIn } from '../formats/h264/parameter-sets.js';
-import type { Patch } from '../formats/h264/sample.js';
-import { box, boxesIn, words } from '../formats/mp4/boxes.js';
+import { box, boxesIn, readAt, withFile, words } from '../formats/mp4/boxes.js';
 import type { Content, Mp4Track } from '../formats/mp4/header.js';
 import { masteringBoxes } from '../formats/mp4/mastering.js';
 import { ENTRY_HEADER, entriesIn, readTrack, timesOf } from '../formats/mp4/read.js';
-import type { Mastering } from '../types/colour.js';
+import type { Patch } from '../formats/nal/units.js';
+import { BITSTREAMS, type Bitstream } from '../video/plan/copy/bitstreams.js';
 import type { Copy } from '../video/plan/copy/plan.js';
 import { type Encoding, timeScaleOf } from '../video/plan/plan.js';
 
@@ -22,6 +21,8 @@ interface Frame {
   /** When it is shown, counted from the start of its run. */
   tick: Ticks;
   key: boolean;
+  /** Whether it is the keyframe of an open GOP. */
+  open?: boolean;
   /** In the order of their places. They put parameter sets in, and take user data out. */
   patches: Patch[];
 }
@@ -31,6 +32,12 @@ interface Run {
   /** In the order of decoding. */
   frames: Frame[];
   length: Ticks;
+}
+
+/** How encoded frames are made to stand among copied ones. */
+interface Joint {
+  bitstream: Bitstream;
+  setId: number;
 }
 
 export interface PictureTrack extends Mp4Track {
@@ -60,10 +67,10 @@ function contentOf({ path, position, size, patches }: Frame): (Buffer | Content)
   return contents;
 }
 
-function copiedRun(path: string, { copyable, spans, frames: length }: Copy): Run {
+function copiedRun(path: string, { copyable, spans, frames: length }: Copy, joint: Joint | undefined): Run {
   let end = 0;
-  const sets = inBand(copyable.sets).toString('base64');
-  const frames = spans.flatMap(({ positions, sizes, order, setsAt, patches, frames: ticks }) => {
+  const sets = joint?.bitstream.setsInSamples?.(copyable.sets).toString('base64') ?? '';
+  const frames = spans.flatMap(({ positions, sizes, order, setsAt, patches, restart, frames: ticks }) => {
     const start = end;
     end += ticks;
     return order.map((place, row) => ({
@@ -72,49 +79,66 @@ function copiedRun(path: string, { copyable, spans, frames: length }: Copy): Run
       size: sizes[row] ?? 0,
       tick: start + place,
       key: row === 0,
+      open: row === 0 && restart !== undefined,
       patches: [...(row === 0 && setsAt !== null ? [insertion(setsAt, sets)] : []), ...(patches[row] ?? [])],
     }));
   });
   return { description: Buffer.from(copyable.description, 'base64'), frames, length };
 }
 
-function encodedRun(path: string, perFrame: number, withSets: boolean): Run {
+function renumbered(path: string, frames: Frame[], { bitstream: { renumber }, setId }: Joint): Frame[] {
+  if (!renumber) return frames;
+  return withFile(path, (file) =>
+    frames.map((frame) => {
+      const read = (at: number, length: number) => readAt(file, frame.position + at, length);
+      return { ...frame, patches: renumber.sample(frame.size, read, setId) };
+    }),
+  );
+}
+
+function encodedRun(path: string, perFrame: number, joint: Joint | undefined): Run {
   const track = readTrack(path);
   if (!track) throw new CutlogError('RENDER_FAILED', `${path} holds no frames`, { hint: 'Delete the cache folder' });
   const { description, positions, sizes } = track;
   const keys = track.keys && new Set(track.keys);
-  const sets = withSets ? setsIn(description) : undefined;
+  const sets = joint?.bitstream.setsIn(description);
+  const inSamples = sets && joint?.bitstream.setsInSamples?.(sets).toString('base64');
   const frames = timesOf(track).map((time, row) => {
     const key = keys?.has(row) ?? true;
-    const patches = key && sets ? [insertion(0, inBand(sets).toString('base64'))] : [];
+    const patches = key && inSamples ? [insertion(0, inSamples)] : [];
     return { path, position: positions[row] ?? 0, size: sizes[row] ?? 0, tick: time / perFrame, key, patches };
   });
-  return { description, frames, length: frames.length };
+  return { description, frames: joint ? renumbered(path, frames, joint) : frames, length: frames.length };
 }
 
-/** The first description, without the bit rate of its own file. Given sets replace all but what it says of colour. */
-function describe(
-  first: Buffer | undefined,
-  { sets, mastering }: { sets?: ParameterSets; mastering?: Mastering },
-): Buffer {
-  const [{ type, body } = { type: '', body: Buffer.alloc(0) }] = entriesIn(first);
-  const kept = boxesIn(body.subarray(ENTRY_HEADER))
-    .filter((part) => (sets ? part.type === 'colr' : part.type !== 'btrt'))
-    .map((part) => box(part.type, part.body));
+/** A description's entry: its name, its fields, and those of its boxes that are wanted. */
+function entryOf(description: Buffer | undefined, isWanted: (type: string) => boolean) {
+  const [{ type, body } = { type: '', body: Buffer.alloc(0) }] = entriesIn(description);
+  const parts = boxesIn(body.subarray(ENTRY_HEADER)).filter((part) => isWanted(part.type));
   const header = Buffer.from(body.subarray(0, ENTRY_HEADER));
   // The samples are in this file, wherever the source kept them.
   header.writeUInt16BE(1, 6);
-  // A camera names its maker and itself here.
-  if (sets) header.fill(0, ...VENDOR).fill(0, ...COMPRESSOR);
-  const entry = sets
-    ? box('avc1', header, recordOf(sets), ...kept, box('pasp', [1, 1]))
-    : box(type, header, ...kept, ...masteringBoxes(mastering));
-  return Buffer.concat([words([0, 1]), entry]);
+  return { type, header, boxes: parts.map((part) => box(part.type, part.body)) };
 }
 
-function merged(descriptions: readonly (Buffer | undefined)[]): ParameterSets {
-  const all = descriptions.flatMap((description) => setsIn(description) ?? []);
-  return { sequence: all.flatMap((sets) => sets.sequence), picture: all.flatMap((sets) => sets.picture) };
+/** A chunk's entry, without the bit rate of its own file. */
+function encodedEntry(chunk: Buffer | undefined, mastering: Buffer[]): Buffer {
+  const { type, header, boxes } = entryOf(chunk, (name) => name !== 'btrt');
+  return box(type, header, ...boxes, ...mastering);
+}
+
+/** A source's entry with the chunks' parameter sets too. Of its other boxes, only those on colour and light stay. */
+function copiedEntry(source: Buffer, chunk: Buffer | undefined, mastering: Buffer[], joint: Joint): Buffer {
+  const { entry, setsIn, recordOf, renumber } = joint.bitstream;
+  const { header, boxes } = entryOf(source, (name) => name === 'colr' || name === 'amve');
+  // A camera names its maker and itself here.
+  header.fill(0, ...VENDOR).fill(0, ...COMPRESSOR);
+  const encoded = setsIn(chunk);
+  const all = [setsIn(source), encoded && (renumber?.sets(encoded, joint.setId) ?? encoded)];
+  const [video, sequence = [], picture = []] = (['video', 'sequence', 'picture'] as const).map((kind) =>
+    all.flatMap((sets) => sets?.[kind] ?? []),
+  );
+  return box(entry, header, recordOf({ video, sequence, picture }), ...boxes, box('pasp', [1, 1]), ...mastering);
 }
 
 /** When the runs' frames are decoded and shown. Decoding keeps the pace of showing, a fixed time ahead of it. */
@@ -138,26 +162,28 @@ function scheduleOf(runs: readonly Run[], perFrame: number) {
   return { durations, delays, start: reorder * perFrame, length: length * perFrame, held };
 }
 
-/**
- * The parts as one track, each frame on the grid. Some players read parameter sets only from the description and
- * others only from the latest keyframe, so where copied and encoded frames meet, the sets are in both.
- */
-export function pictureTrack(parts: readonly VideoPart[], { rate, size, mastering }: Encoding): PictureTrack {
+/** The parts as one track, each frame on the grid. */
+export function pictureTrack(parts: readonly VideoPart[], { codec, rate, size, mastering }: Encoding): PictureTrack {
   const { perSecond, perFrame } = timeScaleOf(rate);
   const [copied, encoded] = [parts.findIndex(({ copy }) => copy), parts.findIndex(({ copy }) => !copy)];
-  const runs = parts.map(({ path, copy }) => (copy ? copiedRun(path, copy) : encodedRun(path, perFrame, copied >= 0)));
+  const [seam, bitstream] = [parts[copied]?.copy?.copyable.seam, BITSTREAMS[codec]];
+  const joint = seam && bitstream && { bitstream, setId: seam.setId };
+  const runs = parts.map(({ path, copy }) => (copy ? copiedRun(path, copy, joint) : encodedRun(path, perFrame, joint)));
   const frames = runs.flatMap((run) => run.frames);
   const [source, chunk] = [runs[copied]?.description, runs[encoded]?.description];
+  const light = masteringBoxes(mastering);
+  const entry = source && joint ? copiedEntry(source, chunk, light, joint) : encodedEntry(chunk, light);
   const keys = frames.flatMap(({ key }, row) => (key ? [row] : []));
   return {
     kind: 'picture',
     size,
-    rotation: parts[copied]?.copy?.copyable.seam.rotation,
+    rotation: seam?.rotation,
     timeScale: perSecond,
-    description: source ? describe(source, { sets: merged([source, chunk]) }) : describe(chunk, { mastering }),
+    description: Buffer.concat([words([0, 1]), entry]),
     sizes: frames.map(sizeOf),
     ...scheduleOf(runs, perFrame),
     keys: keys.length < frames.length ? keys : undefined,
+    openKeys: keys.filter((row) => frames[row]?.open),
     contentOf: (sample) => contentOf(frames[sample] as Frame),
   };
 }

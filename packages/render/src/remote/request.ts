@@ -86,6 +86,7 @@ const encoding = z.strictObject({
       ...{ profile: word, level: count, reorder: count, setId: count },
       colour: colour.pick({ matrix: true, range: true }),
       tags: z.strictObject({ range: word, colorspace: word, color_primaries: word, color_trc: word }),
+      chromaSite: count.optional(),
       rotation: z.literal(ROTATIONS).optional(),
     })
     .optional(),

@@ -21,6 +21,7 @@ export interface Stream extends Appearance {
   codec_type?: string;
   codec_name?: string;
   codec_tag_string?: string;
+  chroma_location?: string;
   field_order?: string;
   time_base?: string;
   r_frame_rate?: string;

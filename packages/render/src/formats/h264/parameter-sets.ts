@@ -1,26 +1,11 @@
 import { BitReader } from '../bits.js';
 import { box, find } from '../mp4/boxes.js';
 import { ENTRY_HEADER, entriesIn } from '../mp4/read.js';
+import { bytesOf, LENGTH_BYTES, type ParameterSets, withLength } from '../nal/units.js';
 
-/** H.264's parameter sets, which a decoder needs before any frame, each in base64. */
-export interface ParameterSets {
-  sequence: string[];
-  picture: string[];
-}
-
-/** Each unit of a sample follows its length, in this many bytes. */
-export const LENGTH_BYTES = 4;
 export const UNIT = { slice: 1, idr: 5, sei: 6, sequence: 7, picture: 8, delimiter: 9 };
 
 export const unitType = (unit: Buffer): number => (unit[0] ?? 0) & 0x1f;
-
-const bytesOf = (set: string) => Buffer.from(set, 'base64');
-
-export function withLength(unit: Buffer, lengthBytes: number): Buffer {
-  const length = Buffer.alloc(lengthBytes);
-  length.writeUIntBE(unit.length, 0, lengthBytes);
-  return Buffer.concat([length, unit]);
-}
 
 /** The sets of a track's description, if it is of the usual form. */
 export function setsIn(description: Buffer | undefined): ParameterSets | undefined {
@@ -43,21 +28,27 @@ export function setsIn(description: Buffer | undefined): ParameterSets | undefin
 export const profileOf = (set: string): number[] => [...bytesOf(set).subarray(1, 4)];
 
 const HIGH = 100;
-/** 4:2:0 with 8 bits, which a High profile record states after its sets. */
-const HIGH_FORMAT = [0xfd, 0xf8, 0xf8, 0];
+
+/** The chroma format and depths, which a record of High profile or above states after its sets. */
+function formatOf(set: string): number[] {
+  const bits = new BitReader(bytesOf(set), 32);
+  const [, chroma = 0, ...extraBits] = Array.from({ length: 4 }, () => bits.golomb());
+  return [0xfc | chroma, ...extraBits.map((extra) => 0xf8 | extra), 0];
+}
 
 /** The `avcC` box, which claims no more than every one of its sets keeps to. */
 export function recordOf({ sequence, picture }: ParameterSets): Buffer {
   const claims = sequence.map(profileOf);
   const most = (field: number) => Math.max(...claims.map((claim) => claim[field] ?? 0));
   const flags = claims.reduce((common, [, own = 0]) => common & own, 0xff);
+  const high = sequence.find((set) => (profileOf(set)[0] ?? 0) >= HIGH);
   return box(
     'avcC',
     Buffer.from([1, most(0), flags, most(2), 0xfc | (LENGTH_BYTES - 1), 0xe0 | sequence.length]),
     ...sequence.map((set) => withLength(bytesOf(set), 2)),
     Buffer.from([picture.length]),
     ...picture.map((set) => withLength(bytesOf(set), 2)),
-    Buffer.from(most(0) === HIGH ? HIGH_FORMAT : []),
+    Buffer.from(high ? formatOf(high) : []),
   );
 }
 

@@ -1,5 +1,6 @@
 import type { Size } from '#core';
 import type { Metadata, TrackLabel } from '../../types/metadata.js';
+import { UNIT } from '../hevc/parameter-sets.js';
 import { box, long } from './boxes.js';
 import type { StoredTrack } from './read.js';
 import { displayMatrix, type Rotation, storedSize } from './rotation.js';
@@ -18,6 +19,8 @@ export interface Mp4Track extends Omit<StoredTrack, 'positions'> {
   /** As it is shown. */
   size?: Size;
   rotation?: Rotation;
+  /** The HEVC keyframes that open a GOP whose first frames refer to the one before. */
+  openKeys?: number[];
   label?: TrackLabel;
   /** How long after the movie it starts, in its own units. */
   pause?: number;
@@ -67,14 +70,15 @@ const KINDS = {
 
 const total = (values: readonly number[]) => values.reduce((sum, value) => sum + value, 0);
 
-function runLengths(type: string, values: readonly number[]): Buffer {
+/** A table of counts and values, after its number of rows. */
+function runLengths(values: readonly number[]): number[] {
   const rows: number[] = [];
   for (let first = 0, end = 1; first < values.length; end++) {
     if (values[end] === values[first]) continue;
     rows.push(end - first, values[first] ?? 0);
     first = end;
   }
-  return box(type, [0, rows.length / 2], rows);
+  return [rows.length / 2].concat(rows);
 }
 
 /** Says how many packets a decoder of sound needs before the first that it plays. */
@@ -83,6 +87,17 @@ function preRoll({ kind, description, sizes }: Mp4Track): Buffer[] {
   if (kind !== 'sound' || !packets) return [];
   const distance = Buffer.from([0xff, 0x100 - packets]);
   return [box('sgpd', [VERSION_1], 'roll', [2, 1], distance), box('sbgp', [0], 'roll', [1, sizes.length, 1])];
+}
+
+/** Tells a player that seeks to the first frames of an open GOP to start one keyframe sooner. */
+function openKeyGroup({ openKeys = [], sizes }: Mp4Track): Buffer[] {
+  if (openKeys.length === 0) return [];
+  const isOpen = new Set(openKeys);
+  const groups = sizes.map((_, sample) => Number(isOpen.has(sample)));
+  return [
+    box('sgpd', [VERSION_1], 'sync', [1, 1], Buffer.from([UNIT.cra])),
+    box('sbgp', [0], 'sync', runLengths(groups)),
+  ];
 }
 
 function sampleTables(track: Mp4Track, blocks: readonly Block[], place: Placement): Buffer {
@@ -94,13 +109,14 @@ function sampleTables(track: Mp4Track, blocks: readonly Block[], place: Placemen
   return box(
     'stbl',
     box('stsd', description),
-    pcmBytes ? box('stts', [0, 1, total(durations), 1]) : runLengths('stts', durations),
+    pcmBytes ? box('stts', [0, 1, total(durations), 1]) : box('stts', [0], runLengths(durations)),
     ...(numbers ? [box('stss', [0, numbers.length], numbers)] : []),
-    ...(delays.some((delay) => delay !== 0) ? [runLengths('ctts', delays)] : []),
+    ...(delays.some((delay) => delay !== 0) ? [box('ctts', [0], runLengths(delays))] : []),
     box('stsc', [0, runs.length / 3], runs),
     pcmBytes ? box('stsz', [0, pcmBytes, total(durations)]) : box('stsz', [0, 0, sizes.length], sizes),
     place.wide ? box('co64', [0, starts.length], starts.flatMap(long)) : box('stco', [0, starts.length], starts),
     ...preRoll(track),
+    ...openKeyGroup(track),
   );
 }
 

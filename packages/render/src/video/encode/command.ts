@@ -55,7 +55,7 @@ export function chunkCommand(chunk: Chunk): Command {
     graph: decodeJobGraph(
       chunk,
       encoding.size,
-      [...widen, ...seamFilters(encoding.seam), ...numbered(0, encoding.rate)],
+      [...widen, ...seamFilters(encoding.seam, working), ...numbered(0, encoding.rate)],
       working,
     ),
     encode: [

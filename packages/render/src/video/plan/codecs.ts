@@ -1,7 +1,7 @@
 import { PRESETS, type Preset, type VideoCodec } from '#core';
 import type { Build } from '../../ffmpeg/build.js';
 import type { Mastering, WorkingFormat } from '../../types/colour.js';
-import { seamOptions, seamParams } from './copy/seam.js';
+import { type Seam, seamParams, seamTagOptions } from './copy/seam.js';
 import type { Encoding } from './plan.js';
 
 interface Codec {
@@ -42,6 +42,12 @@ function x265Mastering({ display, light }: Mastering = {}): string[] {
   return [...(display ? [`master-display=${pairs.join('')}`] : []), ...(light ? [`max-cll=${light}`] : [])];
 }
 
+const x264SeamOptions = (seam: Seam) => [
+  ...['-profile:v', seam.profile, '-level', (seam.level / 10).toFixed(1)],
+  ...seamTagOptions(seam),
+];
+const x264SeamParams = (seam: Seam) => [`sps-id=${seam.setId}`, ...seamParams(seam, 'b-pyramid=none')];
+
 export const CODECS: Record<VideoCodec, Codec> = {
   h264: {
     encoder: 'libx264',
@@ -49,22 +55,23 @@ export const CODECS: Record<VideoCodec, Codec> = {
     container: 'mp4',
     threadsAtEdit: 2,
     options: ({ crf, preset, seam }) => [
-      ...['-preset', preset, '-crf', `${crf}`, ...(seam ? seamOptions(seam) : [])],
-      ...['-x264-params', ['stitchable=1', 'cpu-independent=1', ...(seam ? seamParams(seam) : [])].join(':')],
+      ...['-preset', preset, '-crf', `${crf}`, ...(seam ? x264SeamOptions(seam) : [])],
+      ...['-x264-params', ['stitchable=1', 'cpu-independent=1', ...(seam ? x264SeamParams(seam) : [])].join(':')],
     ],
   },
   hevc: {
     encoder: 'libx265',
     container: 'mp4',
     tag: 'hvc1',
-    options: ({ crf, preset, mastering }) => {
+    options: ({ crf, preset, mastering, seam }) => {
       const quality = crf === 0 ? 'lossless=1' : `crf=${crf}`;
       const params = [
         quality,
         'pools=none:frame-threads=1:open-gop=0:info=0:log-level=error',
         ...x265Mastering(mastering),
+        ...(seam ? seamParams(seam, 'b-pyramid=0') : []),
       ];
-      return ['-preset', preset, '-x265-params', params.join(':')];
+      return ['-preset', preset, ...(seam ? seamTagOptions(seam) : []), '-x265-params', params.join(':')];
     },
   },
   vp9: {

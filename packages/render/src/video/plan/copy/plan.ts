@@ -1,5 +1,6 @@
 import { canonical, Ratio, type Ticks } from '#core';
 import type { RenderContext } from '../../../context.js';
+import { STANDARD } from '../../../filtergraph/working-format.js';
 import { positionAt } from '../../../source/video/packet-index.js';
 import { firstTick, lastTick, type Piece, slice } from '../pieces.js';
 import {
@@ -12,6 +13,7 @@ import {
 } from '../plan.js';
 import { type CopyableTrack, findCopyableTrack, type GopSpan, type Obstacle, type Packets } from './copyable-track.js';
 import { headOf } from './head.js';
+import { restarted } from './restart.js';
 import type { Seam } from './seam.js';
 
 /** GOPs that go from a source into the render as they are. The last may be only the head of one. */
@@ -63,10 +65,11 @@ export async function findCopyableTracks(
   limits: CopyLimits = { rotation: true, heldFrames: true },
 ): Promise<CopyableTracks> {
   const copyables = new Map<IndexedSource, CopyableTrack | { obstacle: Obstacle }>();
+  const target = { codec: encoding.codec, working: encoding.working ?? STANDARD };
   for (const clip of encoding.copy ? clips : []) {
     const { stillFrame, reversed } = clip.indexed.source;
     if (copyables.has(clip.indexed) || stillFrame || reversed || !isUntouched(clip.piece)) continue;
-    const copyable = fits(clip, encoding) && (await findCopyableTrack(clip.indexed.source, context));
+    const copyable = fits(clip, encoding) && (await findCopyableTrack(clip.indexed.source, target, context));
     copyables.set(clip.indexed, copyable ? withinLimits(copyable, limits) : { obstacle: 'unlike the other sources' });
   }
   return copyables;
@@ -84,8 +87,11 @@ function divide(clip: ResolvedClip, copyable: CopyableTrack): (ResolvedClip | Co
   let done = 0;
   const encodeUpTo = (end: Ticks) => end > done && parts.push({ ...clip, piece: slice(piece, done, end) });
   for (const whole of spansOver(copyable, piece)) {
-    const start = whole.tick - firstTick(piece);
-    const span = 'obstacle' in whole || start < done ? undefined : headOf(whole, piece.length - start);
+    if ('obstacle' in whole) continue;
+    const follows = done > 0 && whole.tick - firstTick(piece) === done;
+    const usable = follows ? whole : restarted(whole);
+    const start = usable.tick - firstTick(piece);
+    const span = start < done ? undefined : headOf(usable, piece.length - start);
     if (!span) continue;
     encodeUpTo(start);
     const last = parts.at(-1);

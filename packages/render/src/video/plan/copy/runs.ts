@@ -1,16 +1,20 @@
 import { open } from 'node:fs/promises';
 import { type Size, throwIfAborted } from '#core';
-import { type ParameterSets, pictureSetIds } from '../../../formats/h264/parameter-sets.js';
-import { inspectSample, type Patch } from '../../../formats/h264/sample.js';
+import type { ParameterSets, Patch } from '../../../formats/nal/units.js';
+import type { Bitstream } from './bitstreams.js';
 import type { Sample } from './packet-file.js';
 
-/** The samples from one IDR frame to the next. */
+/** The samples from one keyframe at which a copy can start to the next. */
 export interface Run {
   samples: Sample[];
-  /** Where the parameter sets go in the first; null if it has them. */
+  /** Where the parameter sets go in the first; null if it has them, or must not. */
   setsAt: number | null;
   /** By the sample's place in the run. */
   patches: Record<number, Patch[]>;
+  /** How many samples after the first are shown before it. They are copied only after the run before. */
+  leading?: number;
+  /** Further patches of the first sample, for where it does not follow the run before. */
+  restart?: Patch[];
   obstacle?: 'codec' | 'open GOP' | 'damaged';
 }
 
@@ -42,36 +46,41 @@ async function readEach(
   }
 }
 
-/** Reads every sample, and divides them at IDR frames. Nothing if they decode rightly only with their user data. */
+/** Reads every sample, and divides them into runs. Nothing if they decode rightly only with what a copy takes out. */
 export async function readRuns(
   { path, samples }: { path: string; samples: readonly Sample[] },
+  { inspector, setsInSamples }: Bitstream,
   sets: ParameterSets,
-  { width, height }: Size,
+  size: Size,
   signal?: AbortSignal,
 ): Promise<Run[] | undefined> {
   const runs: Run[] = [];
-  const known = new Set([...sets.sequence, ...sets.picture]);
-  // A stream that may hold fields has an even number of rows.
-  const macroblocks = Math.ceil(width / 16) * 2 * Math.ceil(height / 32);
-  const limits = { macroblocks, setIds: new Set(pictureSetIds(sets)) };
+  const listed = ({ video = [], sequence, picture }: ParameterSets) => [...video, ...sequence, ...picture];
+  const [known, inspect] = [new Set(listed(sets)), inspector(sets, size)];
   // Sets in a sample replace those of the description until others follow.
   let foreign = false;
-  let needsUserData = false;
+  let [needsUserData, ended, isOpen] = [false, false, false];
 
   const add = (sample: Sample, bytes: Buffer) => {
-    const report = inspectSample(bytes, limits);
-    const { sequence, picture, idr, lead, patches, damaged } = report;
+    const report = inspect(bytes);
+    const { sequence, picture, idr, lead, patches, restart, leading, damaged } = report;
     const complete = sequence.length > 0 && picture.length > 0;
-    foreign = !damaged && [...sequence, ...picture].some((set) => !known.has(set)) ? true : foreign && !complete;
-    needsUserData ||= report.needsUserData;
+    foreign = !damaged && listed(report).some((set) => !known.has(set)) ? true : foreign && !complete;
+    needsUserData ||= report.needsUserData || (ended && restart !== undefined);
+    ended = report.endsSequence ?? false;
+    if (idr) isOpen = restart !== undefined;
     const last = runs.at(-1);
     const opens = sample.key && (idr || damaged);
-    const run: Run = last && !opens ? last : { samples: [], setsAt: complete ? null : lead, patches: {} };
+    const setsAt = complete || !setsInSamples ? null : lead;
+    const run: Run = last && !opens ? last : { samples: [], setsAt, patches: {}, ...(restart && { restart }) };
     if (run !== last) runs.push(run);
     if (patches.length > 0) run.patches[run.samples.length] = patches;
+    if (leading && run.samples.length === (run.leading ?? 0) + 1) run.leading = run.samples.length;
     run.samples.push(sample);
     if (damaged || run.obstacle === 'damaged') run.obstacle = 'damaged';
-    else if (sample.key && (foreign || !idr)) run.obstacle = foreign ? 'codec' : 'open GOP';
+    else if (foreign && (sample.key || !setsInSamples)) run.obstacle = 'codec';
+    // The second kind of frame refers to some that a splice took away.
+    else if ((sample.key && !idr) || (leading === 'open' && !isOpen)) run.obstacle = 'open GOP';
   };
   await readEach(path, samples, add, signal);
   return needsUserData ? undefined : runs;
