@@ -24,9 +24,9 @@ const ORDER = {
     history policy formats edits rebase index.ts`,
   'store/src': 'files.ts errors.ts layout.ts problem.ts sqlite blobs log projections audit.ts store.ts index.ts',
   'render/src': `types runtime cache context.ts ffmpeg formats filtergraph raster source steps still video/plan
-    video/encode audio/plan audio/mix audio/encode output analysis preview remote doctor.ts renderer.ts index.ts`,
+    video/encode audio/plan audio/mix audio/encode output analysis preview remote idle doctor.ts renderer.ts index.ts`,
   'farm/src': 'address.ts peers.ts stores objects redis client worker index.ts',
-  'sdk/src': `types project gate write export actions queries maintenance calls session tools index.ts public.ts
+  'sdk/src': `types project gate write export actions queries maintenance calls prerender session tools index.ts public.ts
     public-tools.ts`,
   'mcp/src': 'context.ts approvals.ts server.ts serve.ts index.ts',
   'review/src': 'files.ts calls.ts server.ts index.ts',

@@ -92,8 +92,8 @@ export function withCommonFlags(): Command {
 /** Plugins add commands, so their flags are read before the rest. Whatever is wrong, the full reading reports. */
 export function peekCommon(
   args: string[],
-): CommonFlags & WorkerFlags & { command?: string; root?: string; port?: string } {
-  const parser = withCommonFlags().option('--root <dir>').option('--port <number>');
+): CommonFlags & WorkerFlags & { command?: string; root?: string; port?: string; prerender?: boolean } {
+  const parser = withCommonFlags().option('--root <dir>').option('--port <number>').option('--no-prerender');
   for (const option of workerOptions()) parser.addOption(option);
   let command: string | undefined;
   try {

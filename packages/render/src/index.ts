@@ -3,6 +3,8 @@ export type { SoundAnalysis } from './analysis/sound.js';
 export { hashOfFile, hashOfText } from './cache/hash.js';
 export type { RenderContext } from './context.js';
 export { type DoctorReport, doctor } from './doctor.js';
+export { IdleProcess } from './idle/process.js';
+export { createIdleRenderer, type IdleRendererOptions } from './idle/renderer.js';
 export { describeChunk } from './remote/describe.js';
 export { type ChunkRequest, readChunkRequest, readNeeds, type WorkerNeeds } from './remote/request.js';
 export { type ChunkOutcome, type ChunkWorker, type ChunkWorkerOptions, createChunkWorker } from './remote/worker.js';

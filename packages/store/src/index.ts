@@ -5,4 +5,4 @@ export { isOwnPath } from './layout.js';
 export type { Problem } from './problem.js';
 export type { ActionState, KeyScope, Name } from './projections/views.js';
 export { examineSqlite } from './sqlite/examine.js';
-export { projectExists, Store } from './store.js';
+export { projectExists, Store, sourcesIn } from './store.js';

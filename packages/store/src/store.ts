@@ -24,6 +24,12 @@ export function projectExists(root: string): boolean {
   return existsSync(layoutOf(root).log);
 }
 
+const evictionsIn = (layout: Layout) => new Evictions(join(layout.checks, 'evict'));
+
+/** A project's sources. They need no database, so a process that only reads them takes no lock. */
+export const sourcesIn = (layout: Layout) =>
+  new Blobs(layout.sources, layout, (sha256) => evictionsIn(layout).add(sha256));
+
 /** Everything that a project keeps. */
 export class Store {
   readonly layout: Layout;
@@ -48,9 +54,9 @@ export class Store {
     this.views = new Views(database);
     this.timelines = new Timelines(database, this.log, this.views);
     this.speech = new Speech(this.log, this.timelines);
-    this.sources = new Blobs(layout.sources, layout, (sha256) => this.evictions.add(sha256));
+    this.sources = sourcesIn(layout);
     this.kept = new Blobs(layout.kept, layout);
-    this.evictions = new Evictions(join(layout.checks, 'evict'));
+    this.evictions = evictionsIn(layout);
     this.locks = new Locks(layout.locks);
   }
 

@@ -30,14 +30,19 @@ async function relay(): Promise<number> {
   return status ?? STATUS.failed;
 }
 
-export async function runMcp({ root = '', ...common }: CommonFlags & { root?: string }): Promise<never> {
+interface McpFlags extends CommonFlags {
+  root?: string;
+  prerender?: boolean;
+}
+
+export async function runMcp({ root = '', prerender, ...common }: McpFlags): Promise<never> {
   const { plugin = [] } = common;
   const isRelayed = process.env.CUTLOG_MCP_RELAYED !== undefined;
   delete process.env.CUTLOG_MCP_RELAYED;
   if (plugin.length > 0 && !isRelayed) process.exit(await relay());
 
   const project = common.project ?? (process.env.CUTLOG_PROJECT || join(root, DEFAULT_PROJECT));
-  const options = { ...settingsOf(common), ...(await loadPlugins(plugin)) };
+  const options = { ...settingsOf(common), prerender, ...(await loadPlugins(plugin)) };
   const host = await hostTools(root, project, options);
   const output = isRelayed ? new Socket({ fd: PROTOCOL_FD, readable: false }) : process.stdout;
   const stopped = new Promise((resolve) => {

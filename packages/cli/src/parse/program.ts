@@ -187,6 +187,7 @@ export function parseCommand(args: string[], calls: readonly Call[]): Parsed {
       '--root <dir>',
       'The folder whose files an agent may read and write; by default the working folder, unless that is /, home or the like',
     )
+    .option('--no-prerender', 'Do not render each new head while the agent is idle')
     .addHelpText('after', '\nExample:\n  cutlog mcp --root ~/Videos')
     .action(() => {
       parsed = 'mcp';

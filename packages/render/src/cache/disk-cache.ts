@@ -12,6 +12,7 @@ import { type Location, locationOf, publish } from './layout.js';
 import { tryLock } from './locks.js';
 import { ScratchFolder } from './scratch-folder.js';
 import { addToEstimate } from './size-estimate.js';
+import type { SpareRoom } from './spare-room.js';
 
 const SHA256 = /\b[0-9a-f]{64}\b/g;
 const LONGEST_PAUSE_MS = 200;
@@ -21,10 +22,14 @@ const texts = new LRUCache<string, string>({ maxSize: 16 << 20, sizeCalculation:
 
 const dotted = (extension: string) => (extension.startsWith('.') ? extension : `.${extension}`);
 
-/** The cache as one call sees it. Nothing is written until it is first used. */
+/**
+ * The cache as one call sees it. Nothing is written until it is first used.
+ * Work that nobody has asked for is given `spareRoom`. It may be suspended at any moment, so it locks and pins nothing.
+ */
 export class DiskCache implements Cache {
   readonly #root: string;
   readonly #signal: AbortSignal | undefined;
+  readonly #spareRoom: SpareRoom | undefined;
   readonly #pending = new Map<string, Promise<Entry<unknown>>>();
   readonly #paths = new Set<string>();
   /** The sources of each file that this call has taken, by the file's hash. */
@@ -32,9 +37,10 @@ export class DiskCache implements Cache {
   #openFolder: ScratchFolder | undefined;
   #metPurge = false;
 
-  constructor(root: string, signal?: AbortSignal) {
+  constructor(root: string, signal?: AbortSignal, spareRoom?: SpareRoom) {
     this.#root = resolve(root);
     this.#signal = signal;
+    this.#spareRoom = spareRoom;
   }
 
   async find<Note>(cacheKey: CacheKey): Promise<Entry<Note> | undefined> {
@@ -45,7 +51,10 @@ export class DiskCache implements Cache {
     const location = locationOf(this.#root, cacheKey);
     const pending = this.#pending.get(location.key);
     if (pending) return { ...((await pending) as Entry<Note>), made: false };
-    const entry = this.#findOrMake(location, cacheKey, make).finally(() => this.#pending.delete(location.key));
+    const making = this.#spareRoom
+      ? this.#findOrMakeUnlocked(location, cacheKey, make)
+      : this.#findOrMake(location, cacheKey, make);
+    const entry = making.finally(() => this.#pending.delete(location.key));
     this.#pending.set(location.key, entry);
     return entry;
   }
@@ -64,7 +73,7 @@ export class DiskCache implements Cache {
   }
 
   pinForUser({ path }: Pick<Entry, 'path'>): void {
-    pinForUser(dirname(path));
+    if (!this.#spareRoom) pinForUser(dirname(path));
   }
 
   /** Whether someone has deleted files that this call relied on. */
@@ -78,7 +87,7 @@ export class DiskCache implements Cache {
     if (!this.#openFolder) return;
     try {
       this.#openFolder.close();
-      evictIfNeeded(this.#root, maxBytes);
+      if (!this.#spareRoom) evictIfNeeded(this.#root, maxBytes);
     } catch {
       // The call's own outcome matters more, and the next call evicts again.
     }
@@ -91,14 +100,16 @@ export class DiskCache implements Cache {
   }
 
   async #find<Note>(location: Location): Promise<Entry<Note> | undefined> {
-    this.#scratchFolder.pin(location.key);
+    if (this.#spareRoom) throwIfAborted(this.#signal);
+    else this.#scratchFolder.pin(location.key);
     const manifest = readManifest(location.folder);
     return manifest && (await isWhole(location.folder, manifest)) ? this.#take(location, manifest, false) : undefined;
   }
 
   #take<Note>({ folder }: Location, { file, sha256, bytes, note, sources }: Manifest, made: boolean): Entry<Note> {
     const path = join(folder, file);
-    markUsed(folder);
+    if (this.#spareRoom) this.#spareRoom.markUsed(folder);
+    else markUsed(folder);
     this.#paths.add(path);
     this.#sources.set(sha256, [...new Set([...(this.#sources.get(sha256) ?? []), ...sources])]);
     return { path, sha256, bytes, note: note as Note, made };
@@ -123,20 +134,39 @@ export class DiskCache implements Cache {
     }
   }
 
+  async #findOrMakeUnlocked<Note>(
+    location: Location,
+    cacheKey: CacheKey,
+    make: (path: string) => Promise<Note>,
+  ): Promise<Entry<Note>> {
+    const entry =
+      (await this.#find<Note>(location)) ??
+      (await this.#make(location, cacheKey, make)) ??
+      (await this.#find<Note>(location));
+    if (entry) return entry;
+    throw new CutlogError('RENDER_FAILED', `The cache's entry ${location.key} is damaged`, {
+      hint: 'A render replaces it',
+    });
+  }
+
   /** Gives nothing if another call published the entry first. */
   async #make<Note>(location: Location, cacheKey: CacheKey, make: (path: string) => Promise<Note>) {
-    remove(this.#scratchFolder.unpublish(location.folder));
+    // Without the lock, what is there may be another call's new entry, and not a damaged one.
+    if (this.#spareRoom) this.#spareRoom.admit(0);
+    else remove(this.#scratchFolder.unpublish(location.folder));
     const draft = this.#scratchFolder.newPath();
     mkdirSync(draft);
     try {
       const path = join(draft, location.key.slice(0, 12) + dotted(cacheKey.extension));
       const note = await make(path);
       const manifest = await completeEntry(path, { note, sources: this.#sourcesOf(cacheKey) });
+      this.#spareRoom?.admit(manifest.bytes);
       addToEstimate(this.#root, manifest.bytes);
       this.#refuseIfPurged(manifest, draft);
       if (!publish(draft, location)) return undefined;
       // A purge is announced before it looks for entries, so either it sees this one or this sees it.
       this.#refuseIfPurged(manifest, location.folder);
+      this.#spareRoom?.markMade(location.folder);
       return this.#take<Note>(location, manifest, true);
     } finally {
       remove(draft);

@@ -67,9 +67,8 @@ export async function isWhole(folder: string, manifest: Manifest, { thorough = f
   }
 }
 
-export function markUsed(folder: string): void {
-  const now = new Date();
-  unlessMissing(() => utimesSync(folder, now, now));
+export function markUsed(folder: string, at = new Date()): void {
+  unlessMissing(() => utimesSync(folder, at, at));
 }
 
 export function lastUsed(folder: string): number | undefined {

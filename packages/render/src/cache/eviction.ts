@@ -43,8 +43,11 @@ function evict(root: string, location: Location, scratchFolder: ScratchFolder | 
   return true;
 }
 
-/** Removes entries, least recently used first, until `maxBytes` are left or all are in use. Gives the bytes freed. */
-export function collect(root: string, maxBytes: number): number {
+/**
+ * Removes entries, least recently used first, until `maxBytes` are left or the rest are in use or have been used since
+ * `usedBefore`. Gives the bytes freed.
+ */
+export function collect(root: string, maxBytes: number, usedBefore = Number.POSITIVE_INFINITY): number {
   return withScratchFolder(root, (scratchFolder) => {
     let freed = 0;
     recount(root, () => {
@@ -57,7 +60,7 @@ export function collect(root: string, maxBytes: number): number {
         .sort((a, b) => a.used - b.used);
       const total = entries.reduce((sum, { bytes = 0 }) => sum + bytes, 0);
       for (const entry of entries) {
-        const unwanted = total - freed > maxBytes || entry.bytes === undefined;
+        const unwanted = (total - freed > maxBytes && entry.used < usedBefore) || entry.bytes === undefined;
         if (unwanted && evict(root, entry, scratchFolder)) freed += entry.bytes ?? 0;
       }
       return total - freed;

@@ -21,6 +21,8 @@ export function newOwner(): string {
   return [PID_NAMESPACE, process.pid, processStatus(process.pid)?.startedAt ?? '', nanoid(10)].join('.');
 }
 
+export const belongsTo = (owner: string, pid: number) => owner.startsWith(`${PID_NAMESPACE}.${pid}.`);
+
 /** Undefined for a process on another machine, of which nothing can be known. */
 export function isRunning(owner: string): boolean | undefined {
   const [ownerNamespace, pid, startedAt] = owner.split('.');

@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync, mkdirSync, renameSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { namesIn, remove, textOf, unlessMissing } from './files.js';
-import { isRunning, newOwner } from './owner.js';
+import { belongsTo, isRunning, newOwner } from './owner.js';
 
 const PINS = 'pins';
 const PURGED = 'purged';
@@ -10,6 +10,9 @@ const HEARTBEAT_MS = 2000;
 const UNSEEN_MS = 600_000;
 
 const scratchFoldersIn = (root: string) => join(root, 'calls');
+
+/** The sources that have been purged since a scratch folder was made. */
+export const purgedSince = (folder: string): string[] => textOf(join(folder, PURGED))?.split('\n') ?? [];
 
 /** A running call's folder: its scratch files, the list of entries that it uses, and a heartbeat. */
 export class ScratchFolder {
@@ -26,13 +29,17 @@ export class ScratchFolder {
     this.#heartbeat = setInterval(() => this.#beat(), HEARTBEAT_MS).unref();
   }
 
+  get path(): string {
+    return this.#folder;
+  }
+
   get isGone(): boolean {
     return !existsSync(join(this.#folder, PINS));
   }
 
   /** The sources that have been purged since the call began. */
   get purged(): string[] {
-    return textOf(join(this.#folder, PURGED))?.split('\n') ?? [];
+    return purgedSince(this.#folder);
   }
 
   newPath(): string {
@@ -79,11 +86,25 @@ export function removeDeadScratchFolders(root: string): void {
   }
 }
 
+/** Removes what a process of this machine has left, for the one who killed it. */
+export function removeScratchFoldersOf(root: string, pid: number): void {
+  for (const owner of namesIn(scratchFoldersIn(root))) {
+    if (belongsTo(owner, pid)) remove(join(scratchFoldersIn(root), owner));
+  }
+}
+
 /** Tells every running call that it must publish nothing more from a source. */
 export function announcePurge(root: string, sha256: string): void {
   for (const owner of namesIn(scratchFoldersIn(root))) {
     unlessMissing(() => appendFileSync(join(scratchFoldersIn(root), owner, PURGED), `${sha256}\n`));
   }
+}
+
+/** Whether a call of any program is at work. Work that nobody asked for pins nothing, and so does not count. */
+export function isCacheInUse(root: string): boolean {
+  return namesIn(scratchFoldersIn(root)).some(
+    (owner) => textOf(join(scratchFoldersIn(root), owner, PINS)) && msSinceHeartbeat(root, owner) < 3 * HEARTBEAT_MS,
+  );
 }
 
 export function isPinned(root: string, key: string): boolean {

@@ -12,6 +12,7 @@ import {
 } from '#core';
 import { discard, hashText, makeFolder } from '#store';
 import type { CallContext } from '../project/context.js';
+import { hashesIn } from '../project/hashes.js';
 import { newId } from '../project/records.js';
 import { DOCUMENTS } from './documents.js';
 import { type FrameChoice, shownFor } from './frame.js';
@@ -75,8 +76,7 @@ async function renderChecked(
 
   async function hasDamage(): Promise<boolean> {
     let found = false;
-    // Clips, steps and fonts all name their files by hash.
-    for (const sha256 of new Set(JSON.stringify(timeline).match(/\b[\da-f]{64}\b/g))) {
+    for (const sha256 of hashesIn(timeline)) {
       if ((await project.store.sources.recheck(sha256, signal)) === 'changed') found = true;
     }
     return found;

@@ -33,6 +33,7 @@ export const projectOptions = z.object({
     .object({ before: callback<Hooks['before']>().optional(), after: callback<Hooks['after']>().optional() })
     .default({}),
   farm: farmOptions.optional(),
+  prerender: z.boolean().default(false),
 });
 
 export type Settings = z.output<typeof projectOptions> & { jobs: number; spareJobs: number };

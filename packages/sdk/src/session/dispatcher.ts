@@ -6,6 +6,7 @@ import { HaltWatch } from '../gate/halt-watch.js';
 import { runAfterHook } from '../gate/hooks.js';
 import { RepeatedErrors } from '../gate/repeated-errors.js';
 import { withTraceIds } from '../gate/trace.js';
+import type { Prerenderer } from '../prerender/prerenderer.js';
 import type { CallContext, ContextOptions, ProjectState } from '../project/context.js';
 import { readCallOptions } from '../project/options.js';
 import type { LazyRenderer } from '../project/renderer.js';
@@ -29,6 +30,7 @@ export class Dispatcher {
   constructor(
     private readonly project: ProjectState,
     private readonly renderer: LazyRenderer,
+    private readonly prerenderer?: Prerenderer,
   ) {
     this.#haltWatch = new HaltWatch(project.store);
   }
@@ -56,6 +58,7 @@ export class Dispatcher {
     const written: LogRecord[] = [];
     const { checkReversal, admit } = invocation;
     const context: CallContext = { project, renderer, branch, options: { ...options, written, checkReversal, admit } };
+    this.prerenderer?.callStarted(call);
     try {
       const params = parseParams(call.params, invocation.params, call.name);
       const work = () => this.#withHaltWatch(call, params, context);
@@ -66,6 +69,7 @@ export class Dispatcher {
     } finally {
       // This process need not wait for the next poll to see its own halt.
       if (written.some(({ type }) => type === 'halt')) this.#haltWatch.poll();
+      this.prerenderer?.callEnded(written);
       await runAfterHook(hooks, written);
     }
   }

@@ -3,6 +3,7 @@ import { explain, Store } from '#store';
 import { ActionCatalogue } from '../actions/catalogue.js';
 import { settleInterrupted } from '../actions/recovery.js';
 import type { Call } from '../calls/define.js';
+import { Prerenderer } from '../prerender/prerenderer.js';
 import type { ProjectState } from '../project/context.js';
 import { readSettings, type Settings } from '../project/options.js';
 import { Refs } from '../project/refs.js';
@@ -19,6 +20,7 @@ export const sessionOf = (handle: Project) => sessions.get(handle);
 export class Session {
   readonly project: ProjectState;
   readonly #renderer: LazyRenderer;
+  readonly #prerenderer: Prerenderer | undefined;
   readonly #dispatcher: Dispatcher;
   #closing: Promise<void> | undefined;
 
@@ -27,7 +29,8 @@ export class Session {
     const refuseIfClosed = () => this.#refuseIfClosed();
     this.project = { store, refs: new Refs(store), settings, edits, actions, handle, refuseIfClosed };
     this.#renderer = new LazyRenderer(store, settings);
-    this.#dispatcher = new Dispatcher(this.project, this.#renderer);
+    this.#prerenderer = settings.prerender ? new Prerenderer(this.project, this.#renderer) : undefined;
+    this.#dispatcher = new Dispatcher(this.project, this.#renderer, this.#prerenderer);
     sessions.set(handle, this);
   }
 
@@ -55,7 +58,9 @@ export class Session {
 
   /** Lets the calls that are under way finish first. */
   close(): Promise<void> {
-    this.#closing ??= this.#dispatcher.idle().then(() => this.project.store.close());
+    this.#closing ??= Promise.all([this.#prerenderer?.close(), this.#dispatcher.idle()]).then(() =>
+      this.project.store.close(),
+    );
     return this.#closing;
   }
 

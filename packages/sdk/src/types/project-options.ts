@@ -29,4 +29,6 @@ export interface ProjectOptions {
   hooks?: Hooks;
   /** Has `cutlog worker` on other machines encode the chunks of video. It never changes a byte of a render. */
   farm?: FarmOptions;
+  /** Renders each new head while no call is running, so that `export` finds it ready. It never changes a byte of a render. */
+  prerender?: boolean;
 }
