@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { withMemoryFor } from '../../src/video/encode/memory.js';
+import { limitReversing, processBytes } from '../../src/video/encode/memory.js';
 import { byReversedLayers, reversedGrid } from '../../src/video/plan/reversed.js';
 
 const sourceOf = (width, height, bits = 8) => ({
-  ...{ stored: { width, height }, sampling: { bits, chroma: '420' } },
+  ...{ stored: { width, height }, size: { width, height }, sampling: { bits, chroma: '420' } },
   ...{ length: 100, reversed: true },
 });
 
@@ -29,6 +29,7 @@ test.each([
   [{ ...sourceOf(3840, 2160), reversed: undefined }, 60, 8],
 ])('only as many jobs reverse at once as memory allows, and a failure frees its share', async (source, to, most) => {
   const job = { source, window: { from: 0, to }, pieces: [] };
+  const bytes = processBytes(job, 70 * source.size.width * source.size.height);
   const counts = [];
   let running = 0;
   const task = async () => {
@@ -37,6 +38,6 @@ test.each([
     running--;
     throw new Error('failed');
   };
-  await Promise.allSettled(Array.from({ length: 8 }, () => withMemoryFor(job, task)));
+  await Promise.allSettled(Array.from({ length: 8 }, () => limitReversing(job, bytes, task)));
   expect([counts.length, Math.max(...counts)]).toEqual([8, most]);
 });

@@ -1,31 +1,9 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import { CutlogError, Ratio } from '#core';
-import type { RenderContext } from '../../context.js';
-import { type Finished, runFfmpeg } from '../../ffmpeg/run.js';
-import { withoutBranches } from '../../filtergraph/branches.js';
-import { buildGraphText } from '../../filtergraph/text.js';
-import { getPictureFile } from '../../raster/picture.js';
-import type { Pool } from '../../runtime/pool.js';
-import type { Chain } from '../../types/filter.js';
+import { Ratio } from '#core';
 import { type Chunk, inputsOf } from '../plan/plan.js';
-import { seekOptions } from './command.js';
-import { type DrawTask, draw } from './draw.js';
-import { PICTURE } from './graph.js';
+import { batchBytes } from './memory.js';
 
-// Starting ffmpeg costs about a tenth of what a chunk does, so neighbours share one process and its decoder.
-// Each keeps its own filters and encoder, and so has the frames that it would have alone.
-
-export interface ChunkDrawTask extends DrawTask {
-  job: Chunk;
-  check(finished: Finished): void;
-}
-
-interface Queued {
-  task: ChunkDrawTask;
-  settle(outcome: Promise<void>): void;
-  /** Gives up its place in the pool's queue. */
-  leaveQueue(): void;
-}
+// Neighbours share one process to save its start, which costs a twentieth of a 720p chunk. The parts of a long GOP
+// share one to save decoding each from the keyframe, which costs more, and at any size.
 
 export const MAX_BATCH = 6;
 /**
@@ -36,12 +14,13 @@ const MAX_BATCH_PIXELS = 1920 * 1080;
 /** Decoding through a longer gap costs more than starting again. */
 const MAX_GAP_SECONDS = 1.5;
 
+/** How many chunks are worth a shared process only to save its start. */
 export function largestBatch({ codec, size }: Chunk['encoding']): number {
   return codec === 'h264' ? Math.floor(Math.min(MAX_BATCH, MAX_BATCH_PIXELS / (size.width * size.height))) : 1;
 }
 
 /** Whether its frames are chosen by their timestamps alone, wherever decoding starts. */
-function canShare(chunk: Chunk): boolean {
+export function canShare(chunk: Chunk): boolean {
   const { source, window, encoding } = chunk;
   // A reversed chunk holds all its frames at once.
   if (source.reversed) return false;
@@ -50,101 +29,41 @@ function canShare(chunk: Chunk): boolean {
   );
 }
 
-function follows(chunk: Chunk, { source, window }: Chunk): boolean {
-  const gap = (chunk.window.from - window.to) / Ratio.toNumber(source.rate);
-  return chunk.source.sha256 === source.sha256 && gap >= 0 && gap <= MAX_GAP_SECONDS;
+const isLater = (chunk: Chunk, { source, window }: Chunk) =>
+  chunk.source.sha256 === source.sha256 && chunk.window.from >= window.to;
+
+const isLaterInGop = (chunk: Chunk, before: Chunk) =>
+  isLater(chunk, before) && chunk.window.keyframe === before.window.keyframe;
+
+const isNext = (chunk: Chunk, before: Chunk) =>
+  isLater(chunk, before) &&
+  chunk.window.from - before.window.to <= MAX_GAP_SECONDS * Ratio.toNumber(before.source.rate);
+
+type Batch = [Chunk, ...Chunk[]];
+
+/** A chunk, and those that follow it in its GOP. */
+function restOfGop(first: Chunk, waiting: readonly Chunk[]): Batch {
+  const next = waiting.find((chunk) => isLaterInGop(chunk, first));
+  return next ? [first, ...restOfGop(next, waiting)] : [first];
 }
 
-/** Takes the chunks that follow the first, leaving twice as many for each other process, so that all end together. */
-function takeBatch(first: Queued, waiting: Queued[], jobs: number): Queued[] {
-  const batch = [first];
-  const largest = largestBatch(first.task.job.encoding);
-  while (batch.length + 1 <= Math.min(largest, (batch.length + waiting.length) / (2 * jobs - 1))) {
-    const { job } = (batch.at(-1) ?? first).task;
-    const next = waiting.findIndex(({ task }) => follows(task.job, job));
-    if (next < 0) break;
-    batch.push(...waiting.splice(next, 1));
+/**
+ * The chunks that one process draws, in order: `first`, and some of the others that wait.
+ * It leaves the other jobs their share of the work, so that all end together, and their share of the memory.
+ */
+export function planBatch(first: Chunk, others: readonly Chunk[], jobs: number, memory: number): Batch {
+  const waiting = others.toSorted((a, b) => a.window.from - b.window.from);
+  const left = 1 + waiting.length;
+  const fits = (batch: Batch) => batchBytes(batch) <= memory / jobs;
+  let batch = restOfGop(first, waiting);
+  while (batch.length > 1 && (batch.length > left / jobs || !fits(batch))) batch.pop();
+  // A start is a small saving, so it is given up sooner, and never splits a GOP.
+  const most = Math.min(largestBatch(first.encoding), left / (2 * jobs - 1));
+  for (;;) {
+    const last = batch.at(-1) ?? first;
+    const next = waiting.find((chunk) => isNext(chunk, last));
+    const longer: Batch | undefined = next && [...batch, ...restOfGop(next, waiting)];
+    if (!longer || longer.length > most || !fits(longer)) return batch;
+    batch = longer;
   }
-  return batch;
-}
-
-const within = (place: number, label: string) => `chunk${place}_${label.replace(':', '_')}`;
-
-function sharedGraph(input: string, tasks: readonly ChunkDrawTask[]): Chain[] {
-  const split = { name: 'split', options: { outputs: tasks.length } };
-  const own = tasks.flatMap(({ command }, place) =>
-    withoutBranches(command.graph).map(({ inputs, filters, outputs }) => ({
-      inputs: inputs?.map((label) => within(place, label)),
-      filters,
-      outputs: outputs?.map((label) => within(place, label)),
-    })),
-  );
-  return [{ inputs: [input], filters: [split], outputs: tasks.map((_, place) => within(place, input)) }, ...own];
-}
-
-/** Gives whether ffmpeg printed no error. What a decoder makes of damage depends on where it started. */
-async function drawTogether(first: ChunkDrawTask, tasks: ChunkDrawTask[], context: RenderContext): Promise<boolean> {
-  const { job, command, onFrames } = first;
-  const path = context.sourcePath(job.source.sha256);
-  const inputs = [{ path, options: [...command.decode.flat(), ...seekOptions(job)] }];
-  const outputs = tasks.map(({ path, command }, place) => ({
-    path,
-    options: command.encode.map((option) => (option === `[${PICTURE}]` ? `[${within(place, PICTURE)}]` : option)),
-  }));
-  try {
-    const graph = await buildGraphText(sharedGraph(`0:${job.source.stream}`, tasks), context, getPictureFile);
-    const how = { signal: context.signal, onProgress: ({ frames }: { frames: number }) => onFrames?.(frames) };
-    const finished = await runFfmpeg({ inputs, graph, outputs }, how);
-    if (finished.messages.length > 0) return false;
-    for (const { check } of tasks) check(finished);
-    return true;
-  } catch (error) {
-    if (error instanceof CutlogError && error.code === 'ABORTED') throw error;
-    // Drawn alone, the chunk at fault says what is wrong.
-    return false;
-  }
-}
-
-/** Gives a function like `draw`, which draws chunks that wait at the same time together where it can. */
-export function createBatcher(context: RenderContext): (task: ChunkDrawTask) => Promise<void> {
-  const { jobs } = context.pool;
-  const inTurn: Pool = { jobs, run: (task) => task() };
-  const waiting: Queued[] = [];
-  let sharing = true;
-
-  /** Gives whether it was still waiting. */
-  function take(queued: Queued): boolean {
-    const place = waiting.indexOf(queued);
-    return place >= 0 && waiting.splice(place, 1).length > 0;
-  }
-
-  async function work(queued: Queued): Promise<void> {
-    if (!take(queued)) return;
-    const batch = sharing ? takeBatch(queued, waiting, jobs) : [queued];
-    for (const { leaveQueue } of batch) leaveQueue();
-    const tasks = batch.map(({ task }) => task);
-    const together = Promise.resolve(batch.length > 1 ? drawTogether(queued.task, tasks, context) : undefined);
-    for (const { task, settle } of batch) {
-      const outcome = together.then((drawn) => {
-        if (drawn === false) sharing = false;
-        return drawn ? undefined : draw(task, { ...context, pool: inTurn });
-      });
-      settle(outcome);
-      await Promise.allSettled([outcome]);
-    }
-  }
-
-  return async (task) => {
-    if (!canShare(task.job)) return draw(task, context);
-    // The files that a graph names are made first, because a task must not wait for another.
-    await buildGraphText(task.command.graph, context, getPictureFile);
-    return new Promise((settle) => {
-      const taken = new AbortController();
-      const queued = { task, settle, leaveQueue: () => taken.abort() };
-      waiting.push(queued);
-      nextTurn()
-        .then(() => context.pool.run(() => work(queued), { signal: taken.signal }))
-        .catch((error) => take(queued) && settle(Promise.reject(error)));
-    });
-  };
 }

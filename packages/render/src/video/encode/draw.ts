@@ -5,11 +5,12 @@ import type { RenderContext } from '../../context.js';
 import { type Finished, type RunOptions, runFfmpeg } from '../../ffmpeg/run.js';
 import { buildGraphText } from '../../filtergraph/text.js';
 import { getPictureFile } from '../../raster/picture.js';
+import { withMemory } from '../../runtime/memory.js';
 import { getPlayablePath } from '../../source/intermediate.js';
 import { type DecodeJob, inputsOf } from '../plan/plan.js';
 import { drawStillFrame } from '../plan/still-frame.js';
 import { type Command, seekOptions } from './command.js';
-import { withMemoryFor } from './memory.js';
+import { limitReversing, processBytes } from './memory.js';
 
 /** Where a seek misses, decoding starts again this many seconds sooner. */
 const SECOND_TRY_SECONDS = 15;
@@ -37,11 +38,13 @@ export interface DrawTask extends Pick<RunOptions, 'threaded'> {
   check(finished: Finished): void | Promise<void>;
   onFrames?: (frames: number) => void;
   urgent?: boolean;
+  /** What its encoder holds, if that is a video codec. */
+  encoderBytes?: number;
 }
 
-/** Runs a job's command when the pool has room. */
+/** Runs a job's command when the pool has room and there is memory for it. */
 export async function draw(task: DrawTask, context: RenderContext): Promise<void> {
-  const { job, command, path, check, onFrames, urgent, threaded } = task;
+  const { job, command, path, check, onFrames, urgent, threaded, encoderBytes } = task;
   const inputJobs = inputsOf(job);
   const open = async (input: DecodeJob, position: number) => {
     const { source } = input;
@@ -68,5 +71,7 @@ export async function draw(task: DrawTask, context: RenderContext): Promise<void
     if (!wrong || inputJobs.every((input) => seekOptions(input).length === 0)) throw error;
     return attempt(SECOND_TRY_SECONDS);
   };
-  await withMemoryFor(job, () => context.pool.run(() => attempt(0).catch(again), { urgent }));
+  const bytes = processBytes(job, encoderBytes);
+  const run = () => withMemory(bytes, () => attempt(0).catch(again), { urgent, signal: context.signal });
+  await limitReversing(job, bytes, () => context.pool.run(run, { urgent }));
 }

@@ -4,7 +4,8 @@ import type { RenderContext } from '../../context.js';
 import type { Finished } from '../../ffmpeg/run.js';
 import { readSampleTable } from '../../formats/mp4/sample-table.js';
 import type { Chunk } from '../plan/plan.js';
-import { createBatcher, MAX_BATCH } from './batch.js';
+import { MAX_BATCH } from './batch.js';
+import { createBatcher } from './batcher.js';
 import { checkFrames } from './check.js';
 import { chunkCommand, threadsOf } from './command.js';
 

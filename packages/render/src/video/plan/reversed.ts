@@ -1,15 +1,18 @@
 import type { Ticks } from '#core';
 import type { Source } from '../../source/video/conform.js';
+import type { Sampling } from '../../types/colour.js';
 import { byCell, layersOf, type Piece, slice } from './pieces.js';
 
 /** ffmpeg holds every frame that it reverses, so a cell has no more than this: two seconds of 1080p at 30 fps. */
 const MAX_CELL_BYTES = 192 * 2 ** 20;
 const SAMPLES_PER_PIXEL = { '420': 1.5, '422': 2, '444': 3 };
 
+export const bytesPerPixel = ({ bits, chroma }: Sampling, alpha = false): number =>
+  (SAMPLES_PER_PIXEL[chroma] + (alpha ? 1 : 0)) * (bits > 8 ? 2 : 1);
+
 /** A frame as it is decoded. Where the record does not say how deep it is, the deepest usual kind is assumed. */
 export function frameBytes({ stored, transparent, sampling = { bits: 10, chroma: '422' } }: Source): number {
-  const samples = SAMPLES_PER_PIXEL[sampling.chroma] + (transparent ? 1 : 0);
-  return stored.width * stored.height * samples * (sampling.bits > 8 ? 2 : 1);
+  return stored.width * stored.height * bytesPerPixel(sampling, transparent);
 }
 
 /** A source's grid counted from its end, with each cell in parts that are small enough to reverse. */
