@@ -38,7 +38,8 @@ const HINTS: Record<Reason, string | ((names: string) => string)> = {
   'open GOP': 'These frames depend on others across a keyframe',
   damaged: 'The source is damaged here; import a whole copy of it, if there is one',
   'variable rate': "The source has more frames here than the timeline's rate shows, so some are left out",
-  'constant rate': "The source drops frames here, and transcode's fps has them filled in; without fps they are copied",
+  'constant rate':
+    'The source drops frames here, which are filled in; MP4 or MOV with no fps in transcode would copy them',
   'cut inside a GOP': 'Copying starts at a keyframe, so the frames around each cut or edit are encoded',
   'unlike the other sources':
     'A file has one size, rotation and set of encoder settings, and this source differs from those that are copied',

@@ -29,10 +29,11 @@ const identityOf = (part: KeyedChunk | Copy) =>
   'cacheKey' in part ? part.cacheKey.inputs : [part.copyable.packetFile, part.spans[0]?.tick, part.frames];
 
 function copyLimitsOf(timeline: Timeline, { format }: Output, { projection }: Metadata): CopyLimits {
+  // Few players turn a Matroska track, and ffmpeg would state the average of its frames' lengths as its rate.
+  const isMovie = format === 'mp4' || format === 'mov';
   return {
-    // Few players turn a Matroska track, or one that they wrap around a sphere.
-    rotation: (format === 'mp4' || format === 'mov') && !projection,
-    heldFrames: finishOf<{ fps: unknown }>(timeline, 'transcode').fps === undefined,
+    rotation: isMovie && !projection,
+    heldFrames: isMovie && finishOf<{ fps: unknown }>(timeline, 'transcode').fps === undefined,
   };
 }
 

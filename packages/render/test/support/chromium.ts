@@ -7,6 +7,7 @@ async function watch({ base64, rate, places, stripes }) {
   const video = Object.assign(document.body.appendChild(document.createElement('video')), { muted: true });
   const failed = new Promise((_, reject) => video.addEventListener('error', () => reject(Error(video.error.message))));
   const unlessFailed = (start) => Promise.race([failed, new Promise(start)]);
+  const colours = [];
   const shown = () => {
     const frame = new VideoFrame(video);
     const { displayWidth: width, displayHeight: height, timestamp } = frame;
@@ -15,6 +16,7 @@ async function watch({ base64, rate, places, stripes }) {
     frame.close();
     const isLit = (bit) => context.getImageData(((bit + 0.5) * width) / stripes, height / 16, 1, 1).data[1] > 127;
     const number = Array.from({ length: stripes }, (_, bit) => isLit(bit) << bit).reduce((sum, bit) => sum + bit);
+    colours.push([...context.getImageData(width / 2, height / 2, 1, 1).data]);
     return [Math.round((timestamp * rate) / 1e6), number];
   };
   video.src = URL.createObjectURL(new Blob([Uint8Array.from(atob(base64), (char) => char.charCodeAt(0))]));
@@ -30,10 +32,13 @@ async function watch({ base64, rate, places, stripes }) {
     for (let wait = 0; wait < 200 && shown()[0] !== place; wait++) await new Promise((go) => setTimeout(go, 10));
     sought.push(shown()[1]);
   }
-  return { played, sought };
+  return { played, sought, colours };
 }
 
-/** Plays a marked clip, giving `[place, number]` for each frame seen, and then gives the number shown at each place. */
+/**
+ * Plays a marked clip, giving `[place, number]` for each frame seen, and then gives the number shown at each place.
+ * `colours` has the middle pixel of all these frames.
+ */
 export async function framesInChromium(path, rate, places) {
   const browser = await launchChromium();
   try {
