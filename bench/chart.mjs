@@ -1,11 +1,11 @@
-// Draws the speed ratios of a run: `npm run -s bench -- --json | node bench/chart.mjs > docs/performance.svg`.
+// Draws the speed ratios of a run: `npm run bench -- --json run.json`, then `node bench/chart.mjs < run.json > docs/performance.svg`.
 import { text as readAll } from 'node:stream/consumers';
 
-const [LEFT, WIDTH, ROW, TOP] = [370, 400, 26, 34];
+const [LEFT, WIDTH, ROW, TOP] = [470, 400, 26, 34];
 const TICKS = [0.1, 1, 10, 100, 1000];
 
 const rows = JSON.parse(await readAll(process.stdin)).results.filter(
-  ({ case: name, measured }) => measured.ffmpegSeconds && name !== 'first-frame',
+  ({ case: name, measured }) => measured?.ffmpegSeconds && name !== 'first-frame',
 );
 const bottom = TOP + rows.length * ROW;
 const across = (ratio) => (LEFT + (Math.log10(ratio / TICKS[0]) / (TICKS.length - 0.5)) * WIDTH).toFixed(1);

@@ -1,6 +1,9 @@
-// What a case asks for is `{ cuts, graded }`, with each cut as `[start, end)` in frames of the source.
+// What a case asks for is `{ cuts, graded?, music?, keepsCodec? }`, with each cut as `[start, end)` in frames of the source.
+// `music` is a file, which is ducked under the speech. The piece's loudness is then set too.
 
 export const SATURATION = 1.2;
+export const MUSIC_DB = -12;
+export const LUFS = -16;
 
 /** Cuts spread over the piece, at uneven steps so that they do not keep to keyframes. */
 export function spreadCuts({ frames }, count) {
@@ -12,10 +15,11 @@ export function spreadCuts({ frames }, count) {
   });
 }
 
-export const tenCuts = (piece, { graded }) => ({ cuts: spreadCuts(piece, 10), graded });
+export const tenCuts = (piece, rest) => ({ cuts: spreadCuts(piece, 10), ...rest });
 
-/** What a change costs depends on where in a GOP it falls, so each is tried at this many places. */
-export const PLACES = 5;
+/** What a change costs depends on where in a GOP it falls, so each is tried at several places. */
+export const PLACES = [0, 1, 2, 3, 4];
+export const FEW_PLACES = [0, 2, 4];
 
 /** A short cut that falls between two of the ten. Each place is a fifth of a GOP further from its keyframe. */
 export function extraCut({ frames }, place) {
@@ -35,7 +39,13 @@ export function keptOf({ frames }, { cuts }) {
 export const cutParams = (cuts) => ({ ranges: cuts.map(([start, end]) => `${start}f..${end}f`), asOf: 'source' });
 
 /** The whole of it as a batch for Cutlog. */
-export function batchOf(source, { cuts, graded }) {
-  const grade = graded ? [{ type: 'grade', saturation: SATURATION }] : [];
-  return [{ type: 'import', source }, { type: 'cut', ...cutParams(cuts) }, ...grade];
+export function batchOf(source, { cuts, graded, music, keepsCodec }) {
+  return [
+    { type: 'import', source },
+    { type: 'cut', ...cutParams(cuts) },
+    graded && { type: 'grade', saturation: SATURATION },
+    music && { type: 'mix', source: music, gainDb: MUSIC_DB, loop: true, duck: true },
+    music && { type: 'loudness', lufs: LUFS },
+    keepsCodec && { type: 'transcode', videoCodec: 'source' },
+  ].filter(Boolean);
 }

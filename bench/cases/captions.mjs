@@ -1,18 +1,17 @@
-import { markedVideo, tempPath } from '../../fixtures/index.mjs';
+import { tempPath } from '../../fixtures/index.mjs';
 import { inProject } from '../cold.mjs';
 import { timed } from '../timing.mjs';
 
-const SECONDS = 60;
 const PACE = 0.36;
 const TALK = 'Most people, I think, make the same mistake in the first week of a job. They never ask why.'.split(' ');
 
 export const captions = {
   name: 'captions',
-  about: 'rendering a minute of 720p with each spoken word highlighted',
-  large: true,
-  async run() {
-    const source = await markedVideo({ seconds: SECONDS, width: 1280, height: 720 });
-    const words = Array.from({ length: Math.floor(SECONDS / PACE) }, (_, at) => ({
+  about: 'rendering with each spoken word highlighted',
+  async run({ pieceOf, pick }) {
+    const piece = pieceOf({ seconds: pick(12, 60) });
+    const source = await piece.source();
+    const words = Array.from({ length: Math.floor(piece.seconds / PACE) }, (_, at) => ({
       // Numbered, so that no caption's picture serves twice.
       text: `${at % 4 === 0 ? at : ''}${TALK[at % TALK.length]}`,
       start: at * PACE,
@@ -29,7 +28,7 @@ export const captions = {
     const [plain, highlighted] = [await renderIn('subtitles'), await renderIn('bold')];
     return [
       {
-        what: 'highlighted captions, to plain subtitles',
+        what: `highlighted captions, to plain subtitles, ${piece.name}`,
         value: highlighted / plain,
         unit: 'x',
         atMost: 1.5,

@@ -1,7 +1,6 @@
 import { tempPath } from '../../fixtures/index.mjs';
 import { timedExport } from '../cold.mjs';
 import { batchOf, spreadCuts } from '../edit.mjs';
-import { pieces } from '../piece.mjs';
 
 /** Small frames make this stricter, since the encoder's share, which grows in step anyway, then hides less. */
 const HEIGHT = 144;
@@ -18,10 +17,10 @@ export const cutScale = {
   name: 'cut-scale',
   about: `ten times the cuts in ten times the length, with a grade, at ${HEIGHT}p`,
   large: true,
-  async run({ piece, settings }) {
-    const pieceOf = await pieces({ ...settings, height: HEIGHT });
-    const short = await fromEmpty(pieceOf(piece.seconds));
-    const long = await fromEmpty(pieceOf(10 * piece.seconds));
+  async run({ pieceOf, pick }) {
+    const piece = pieceOf({ seconds: pick(24, 120), height: HEIGHT });
+    const short = await fromEmpty(piece);
+    const long = await fromEmpty(piece.times(10));
     const measured = { shortSeconds: short.seconds, longSeconds: long.seconds };
     const what = `${long.what} against ${short.what}, ${HEIGHT}p`;
     return [{ what, value: long.seconds / short.seconds, unit: 'x', atMost: 12, measured }];

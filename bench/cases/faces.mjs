@@ -3,26 +3,25 @@ import { tempPath } from '../../fixtures/index.mjs';
 import { inProject } from '../cold.mjs';
 import { timed } from '../timing.mjs';
 
-const SECONDS = 60;
-
 export const faces = {
   name: 'faces',
-  about: 'reframing a minute of 1080p in which a face moves from side to side',
+  about: 'reframing 1080p in which a face moves from side to side',
   large: true,
-  async run() {
-    const source = await faceVideo({ x: '0.5+0.3*sin(t/4)', seconds: SECONDS, width: 1920, height: 1080 });
+  async run({ pick }) {
+    const seconds = pick(20, 60);
+    const source = await faceVideo({ x: '0.5+0.3*sin(t/4)', seconds, width: 1920, height: 1080 });
     const [first, again] = await inProject(tempPath('bench.cutlog'), async (project) => {
       const main = project.branch('main');
       await main.import(source);
       const cold = await timed(() => main.reframe({ aspect: '9:16' }));
       await main.undo();
-      await main.cut({ ranges: [{ start: 10, end: 20 }] });
+      await main.cut({ ranges: [{ start: 5, end: 10 }] });
       return [cold, await timed(() => main.reframe({ aspect: '1:1' }))];
     });
     return [
       {
-        what: 'finding faces, to the length of the piece',
-        value: first / SECONDS,
+        what: `finding faces in ${seconds} s of 1080p, to that length`,
+        value: first / seconds,
         unit: 'x',
         atMost: 0.25,
         measured: { first },

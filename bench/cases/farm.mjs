@@ -36,11 +36,10 @@ async function timedRender(piece, edit, options, groups) {
 export const farm = {
   name: 'farm',
   about: 'two one-job workers on this machine, with Redis and a folder, beside a local two-job render',
-  async run({ piece }) {
-    if (!findServer('redis-server')) {
-      console.error('The case "farm" is left out: it needs redis-server, which `npm test` installs');
-      return [];
-    }
+  async run({ pieceOf, pick }) {
+    const piece = pieceOf({ seconds: pick(24, 120) });
+    const what = `two workers against two jobs, ${piece.name}`;
+    if (!findServer('redis-server')) return [{ what, absent: 'redis-server' }];
     const edit = tenCuts(piece, { graded: true });
     const local = await timedRender(piece, edit, {}, [[process]]);
     const redis = await startRedis();
@@ -53,7 +52,7 @@ export const farm = {
       const chunks = workers.flatMap(({ seen }) => seen('encoded')).length;
       const [onWorkers, onClient, onRedis, locally] = [...farmed.cpu, ...local.cpu].map((cpu) => cpu / chunks);
       const speed = {
-        what: `two workers against two jobs, ${piece.name}`,
+        what,
         ...{ value: local.seconds / farmed.seconds, unit: 'x', atLeast: 0.85 },
         measured: { farmSeconds: farmed.seconds, localSeconds: local.seconds },
       };

@@ -1,12 +1,13 @@
 import { ffmpeg, frameNumbers, tempPath } from '../../fixtures/index.mjs';
 import { inProject } from '../cold.mjs';
-import { FPS } from '../piece.mjs';
+import { FPS } from '../media/piece.mjs';
 import { medians } from '../timing.mjs';
 
 export const firstFrame = {
   name: 'first-frame',
   about: 'an edit and one frame of it, beside one ffmpeg seek',
-  async run({ piece }) {
+  async run({ pieceOf }) {
+    const piece = pieceOf({ seconds: 120 });
     const source = await piece.source();
     const frameOf = (round) => Math.floor((piece.frames * (round + 0.6)) / 6);
     const pictures = [];
@@ -27,7 +28,7 @@ export const firstFrame = {
     });
     for (const [path, frame] of pictures) {
       const [shown] = await frameNumbers(path);
-      if (shown !== frame) throw new Error(`${path} shows frame ${shown}, not ${frame}`);
+      if (shown !== piece.numberAt(frame)) throw new Error(`${path} shows ${shown}, not ${piece.numberAt(frame)}`);
     }
     const [what, measured] = [`time to a frame after an edit, ${piece.name}`, { cutlogSeconds, ffmpegSeconds }];
     return [{ what, value: cutlogSeconds / ffmpegSeconds, unit: 'x', atMost: 2, measured }];

@@ -9,7 +9,8 @@ const POLICY = { rules: [{ type: 'purge', decision: 'block' }], budget: { writes
 export const gate = {
   name: 'gate',
   about: "the gate and the commit, as a share of ten cuts, a grade and an export under a run's policy",
-  async run({ piece }) {
+  async run({ pieceOf, pick }) {
+    const piece = pieceOf({ seconds: pick(24, 120) });
     const [source, edit, path] = [await piece.source(), tenCuts(piece, { graded: true }), tempPath('cutlog.mp4')];
     const project = await openProject(tempPath('bench.cutlog'), { run: 'bench', hooks: { before() {}, after() {} } });
     const main = project.branch('main');

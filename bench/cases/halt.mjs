@@ -15,7 +15,8 @@ async function renderUntilStopped(project) {
 export const halt = {
   name: 'halt',
   about: "from another process's halt to the end of a render that was under way",
-  async run({ piece }) {
+  async run({ pieceOf }) {
+    const piece = pieceOf({ seconds: 24 });
     const [source, folder] = [await piece.source(), tempPath('bench.cutlog')];
     return inProject(folder, async (project) => {
       await project.branch('main').import(source);

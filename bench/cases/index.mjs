@@ -1,54 +1,59 @@
 import { captions } from './captions.mjs';
+import { oneMoreCut, revert, title } from './changes.mjs';
 import { cliStart } from './cli-start.mjs';
-import { cold } from './cold.mjs';
+import { cold, cold4k, cold1080, coldLongGop, manyCuts, melt, moviePy } from './cold.mjs';
 import { cutScale } from './cut-scale.mjs';
+import { noGrade, phoneH264, phoneHevc } from './cuts-only.mjs';
 import { drop } from './drop.mjs';
 import { faces } from './faces.mjs';
 import { farm } from './farm.mjs';
+import { finished, finishedLong } from './finished.mjs';
 import { firstFrame } from './first-frame.mjs';
-import { fiveForks } from './five-forks.mjs';
 import { gate } from './gate.mjs';
 import { halt } from './halt.mjs';
 import { importTimeline } from './import-timeline.mjs';
 import { logScale } from './log-scale.mjs';
-import { manyCuts } from './many-cuts.mjs';
-import { memory } from './memory.mjs';
+import { jobsMemory, reverseMemory } from './memory.mjs';
 import { merge } from './merge.mjs';
-import { noGrade } from './no-grade.mjs';
-import { oneMoreCut } from './one-more-cut.mjs';
-import { peers } from './peers.mjs';
 import { photos } from './photos.mjs';
+import { prerender } from './prerender.mjs';
 import { quality } from './quality.mjs';
-import { reverseMemory } from './reverse-memory.mjs';
-import { revert } from './revert.mjs';
 import { singleCuts } from './single-cuts.mjs';
 import { sync } from './sync.mjs';
-import { title } from './title.mjs';
 import { transcript } from './transcript.mjs';
 import { zoom } from './zoom.mjs';
 
 /**
- * A case is `{ name, about, atEveryLength?, large?, run({ piece, pieceOf, settings }) }`, and `run` gives a list of figures.
- * Without `atEveryLength` it runs only at the first length. A quick run leaves a `large` one out unless it is named.
+ * A case is `{ name, about, large?, run({ pieceOf, pick }) }`, and `run` gives or yields figures.
+ * `pick(usual, long, quick?)` chooses a size for the kind of run. A quick run leaves a `large` case out unless it is named.
  */
 export const CASES = [
+  phoneH264,
+  phoneHevc,
+  finished,
+  finishedLong,
   cold,
-  manyCuts,
-  cutScale,
+  melt,
+  cold1080,
+  cold4k,
+  coldLongGop,
+  photos,
+  cliStart,
+  prerender,
+  jobsMemory,
   oneMoreCut,
   title,
-  captions,
-  zoom,
   revert,
   noGrade,
-  fiveForks,
+  manyCuts,
+  cutScale,
   quality,
-  peers,
-  photos,
+  moviePy,
+  captions,
+  zoom,
   firstFrame,
   gate,
   halt,
-  cliStart,
   logScale,
   singleCuts,
   transcript,
@@ -57,7 +62,6 @@ export const CASES = [
   merge,
   sync,
   faces,
-  memory,
   reverseMemory,
   farm,
 ];

@@ -1,5 +1,6 @@
 import { markedVideo, tempPath } from '../../fixtures/index.mjs';
 import { inProject } from '../cold.mjs';
+import { median } from '../timing.mjs';
 
 const [EACH, ROUNDS] = [500, 5];
 
@@ -16,8 +17,6 @@ async function cpuMs(work) {
   const { user, system } = process.cpuUsage(before);
   return (user + system) / 1000;
 }
-
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 
 async function measure(project, name, ours, theirs) {
   const [applying, merging] = [[], []];

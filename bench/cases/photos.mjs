@@ -31,7 +31,8 @@ async function cost(work) {
 export const photos = {
   name: 'photos',
   about: 'product photos trimmed, padded, resized, sharpened and watermarked, beside a sharp script',
-  async run({ settings: { photos: count } }) {
+  async run({ pick }) {
+    const count = pick(60, 200, 6);
     const [inputs, folder] = [tempFolder(), tempPath('bench.cutlog')];
     const all = Array.from({ length: count }, (_, name) => ({ name, path: join(inputs, `${name}.jpg`) }));
     await eachAtOnce(all, ({ name, path }) => writePhoto(path, name));
@@ -54,7 +55,13 @@ export const photos = {
 
     const [value, measured] = [sharpSeconds / cutlogSeconds, { cutlogSeconds, sharpSeconds, cutlogCpu, sharpCpu }];
     return [
-      { what: `${count} photos, empty cache`, value, unit: 'x', atLeast: 0.8, measured },
+      {
+        what: `${count} photos of 2400x1600, empty cache, against sharp alone`,
+        value,
+        unit: 'x',
+        atLeast: 0.9,
+        measured,
+      },
       {
         what: 'photos drawn again after one changes',
         value: drawn,

@@ -1,15 +1,11 @@
 import { statSync } from 'node:fs';
 import { ffmpeg, tempPath } from '../../fixtures/index.mjs';
 import { baseline } from '../baseline.mjs';
-import { timedExport } from '../cold.mjs';
-import { batchOf, tenCuts } from '../edit.mjs';
-
-/** Lossless files are large, so the piece is short. */
-const MOST_SECONDS = 30;
+import { firstCase, timedExport } from '../cold.mjs';
+import { batchOf } from '../edit.mjs';
 
 /** Each tool is compared with its own lossless output, as their grades round differently. */
-async function qualityOf(encode) {
-  const [{ path }, lossless] = [await encode(20), await encode(0)];
+async function qualityOf(path, lossless) {
   const graph = '[0:v]settb=1,setpts=N[a];[1:v]settb=1,setpts=N[b];[a][b]psnr';
   const { stderr } = await ffmpeg([
     '-v',
@@ -31,15 +27,14 @@ async function qualityOf(encode) {
 export const quality = {
   name: 'quality',
   about: 'the size and PSNR of ten cuts and a grade',
-  async run({ piece: { seconds }, pieceOf }) {
-    const piece = pieceOf(Math.min(seconds, MOST_SECONDS));
-    const [source, edit] = [await piece.source(), tenCuts(piece, { graded: true })];
-    const theirs = await qualityOf((crf) => baseline(piece, edit, { crf }));
-    const ours = await qualityOf((crf) =>
-      timedExport(tempPath('bench.cutlog'), piece, edit, async (project) => {
-        return (await project.branch('main').apply([...batchOf(source, edit), { type: 'transcode', crf }])).head;
-      }),
-    );
+  async run({ pieceOf }) {
+    const piece = pieceOf({ seconds: 24 });
+    const [source, { edit, paths }] = [await piece.source(), await firstCase(piece)];
+    const theirs = await qualityOf(paths.ffmpeg, await baseline(piece, edit, { crf: 0 }));
+    const lossless = await timedExport(tempPath('bench.cutlog'), piece, edit, async (project) => {
+      return (await project.branch('main').apply([...batchOf(source, edit), { type: 'transcode', crf: 0 }])).head;
+    });
+    const ours = await qualityOf(paths.cutlog, lossless);
     const bytes = { cutlogBytes: ours.bytes, ffmpegBytes: theirs.bytes };
     const psnr = { cutlogPsnr: ours.psnr, ffmpegPsnr: theirs.psnr };
     return [

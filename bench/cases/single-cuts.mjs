@@ -4,8 +4,6 @@ import { markedSound, tempPath } from '../../fixtures/index.mjs';
 import { inProject } from '../cold.mjs';
 import { medians } from '../timing.mjs';
 
-const [FEW, MANY] = [1000, 10_000];
-
 /** The folder of a closed project with this many cuts, each a write of its own. */
 async function projectWith(cuts, source) {
   const folder = tempPath('bench.cutlog');
@@ -24,18 +22,19 @@ async function verify(folder) {
 
 export const singleCuts = {
   name: 'single-cuts',
-  about: "the log's size and the time of verify after 10,000 single cuts, beside 1,000",
+  about: "the log's size and the time of verify after thousands of single cuts, beside a tenth as many",
   large: true,
-  async run() {
+  async run({ pick }) {
+    const many = pick(3000, 10_000, 100);
     const source = await markedSound({ seconds: 40, channels: 1 });
-    const folders = [await projectWith(FEW, source), await projectWith(MANY, source)];
+    const folders = [await projectWith(many / 10, source), await projectWith(many, source)];
     const [fewMb, manyMb] = folders.map((folder) => statSync(join(folder, 'log.db')).size / 1e6);
     const [fewSeconds, manySeconds] = await medians(
       3,
       folders.map((folder) => () => verify(folder)),
     );
     const figure = (what, value, measured) => ({
-      what: `${what} after 10,000 single cuts, to 1,000`,
+      what: `${what} after ${many} single cuts, to ${many / 10}`,
       value,
       unit: 'x',
       atMost: 12,

@@ -2,7 +2,6 @@ import { ffmpeg, tempPath } from '../../fixtures/index.mjs';
 import { inProject } from '../cold.mjs';
 import { timed } from '../timing.mjs';
 
-const MINUTES = 60;
 const LEAD_SECONDS = 7.3;
 /** The recorder has a pip in the middle of each minute, too high for `sync` to hear, by which the render is judged. */
 const PIP = { hertz: 12_000, seconds: 0.004 };
@@ -11,7 +10,7 @@ const WORDS = `the a we they camera morning river never always asked answered be
   thought perhaps little enormous travel letter doctor village simple argue machine finish open remember`.split(/\s+/);
 
 /** Minutes of random words, none like another. It needs an ffmpeg with flite. */
-async function speech() {
+async function speech(length) {
   let state = 1;
   const word = () => {
     state = (state * 48_271) % 2_147_483_647;
@@ -19,15 +18,15 @@ async function speech() {
   };
   const path = tempPath('speech.flac');
   const said = () => `flite=voice=kal16:text='${Array.from({ length: 170 }, word).join(' ')}',apad,atrim=end=60`;
-  const minutes = Array.from({ length: MINUTES }, (_, index) => [said(), `[m${index}]`]);
-  const joined = `${minutes.map(([, label]) => label).join('')}concat=n=${MINUTES}:v=0:a=1`;
+  const minutes = Array.from({ length }, (_, index) => [said(), `[m${index}]`]);
+  const joined = `${minutes.map(([, label]) => label).join('')}concat=n=${length}:v=0:a=1`;
   await ffmpeg(['-filter_complex', [...minutes.map((parts) => parts.join('')), joined].join(';'), path]);
   return path;
 }
 
 /** One talk as a distant microphone hears it, and as a recorder does that starts early and counts 100 ppm too much. */
-async function recordings() {
-  const [talk, camera, recorder] = [await speech(), tempPath('camera.mp3'), tempPath('recorder.wav')];
+async function recordings(minutes) {
+  const [talk, camera, recorder] = [await speech(minutes), tempPath('camera.mp3'), tempPath('recorder.wav')];
   const room =
     '[0]highpass=300,aecho=1:0.6:17|29|43|71|113:0.6|0.5|0.4|0.3|0.2[room];anoisesrc=r=16000:c=pink:a=0.1:s=1';
   const distant = `${room}[noise];[room][noise]amix=duration=first`;
@@ -59,10 +58,11 @@ async function pipError(path, minute) {
 
 export const sync = {
   name: 'sync',
-  about: 'an hour of speech from a noisy room, and a recorder whose clock drifts by 100 ppm',
+  about: 'speech from a noisy room, and a recorder whose clock drifts by 100 ppm',
   large: true,
-  async run() {
-    const { camera, recorder } = await recordings();
+  async run({ pick }) {
+    const minutes = pick(10, 60, 2);
+    const { camera, recorder } = await recordings(minutes);
     const path = tempPath('synced.wav');
     const seconds = await inProject(tempPath('bench.cutlog'), async (project) => {
       const main = project.branch('main');
@@ -74,16 +74,16 @@ export const sync = {
       return taken;
     });
     const errors = [];
-    for (let minute = 0; minute < MINUTES; minute++) errors.push(await pipError(path, minute));
+    for (let minute = 0; minute < minutes; minute++) errors.push(await pipError(path, minute));
     return [
       {
-        what: 'length of the sound, to the time to sync it',
-        value: (MINUTES * 60) / seconds,
+        what: `${minutes} minutes of sound, to the time to sync it`,
+        value: (minutes * 60) / seconds,
         unit: 'x',
         atLeast: 100,
         measured: { seconds },
       },
-      { what: 'worst error in the synced hour', value: Math.max(...errors), unit: 'ms', atMost: 5, measured: {} },
+      { what: 'worst error in the synced sound', value: Math.max(...errors), unit: 'ms', atMost: 5, measured: {} },
     ];
   },
 };

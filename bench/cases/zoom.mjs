@@ -8,7 +8,8 @@ const VIEW = { scale: 1.3 };
 export const zoom = {
   name: 'zoom',
   about: 'what a zoom and a punch-in cost, beside a plain encode of the same frames',
-  async run({ piece }) {
+  async run({ pieceOf }) {
+    const piece = pieceOf({ seconds: 24 });
     return inProject(tempPath('bench.cutlog'), async (project) => {
       const main = project.branch('main');
       await main.import(await piece.source());
@@ -28,7 +29,7 @@ export const zoom = {
         if (frames !== plain.frames) throw new Error(`The ${name} has ${frames} frames, not ${plain.frames}`);
         const measured = { seconds, plainSeconds: plain.seconds };
         figures.push({
-          what: `time of a ${name} over a plain encode`,
+          what: `time of a ${name} over a plain encode, ${SECONDS} s of ${piece.height}p`,
           value: seconds / plain.seconds,
           unit: 'x',
           measured,

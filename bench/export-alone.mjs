@@ -1,7 +1,15 @@
 // Edits and exports in a process that does nothing else, and prints the most memory that Node held, in bytes.
-import { openProject } from 'cutlog';
+import { syncBuiltinESMExports } from 'node:module';
+import os from 'node:os';
 
-const { folder, batch, path } = JSON.parse(process.argv[2]);
+const { folder, batch, path, machine } = JSON.parse(process.argv[2]);
+if (machine) {
+  os.availableParallelism = () => machine.cores;
+  os.totalmem = () => machine.bytes;
+  syncBuiltinESMExports();
+}
+const { openProject } = await import('cutlog');
+
 let peak = 0;
 const sample = () => {
   peak = Math.max(peak, process.memoryUsage.rss());
