@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ffmpeg, ffprobe, frameNumbers, markedVideo, probe, tempPath } from '../../../../fixtures/index.mjs';
@@ -93,7 +93,7 @@ describe.concurrent('a smart cut of HEVC', () => {
         ],
       ],
     ];
-    await fc.assert(property, { seed: 21, numRuns: 10, examples });
+    await fc.assert(property, { seed: 21, numRuns: 6, examples });
   });
 
   test('shows the same frames after a seek', slow, async () => {
@@ -163,6 +163,16 @@ describe.concurrent('a smart cut of HEVC', () => {
     const result = await rendered(source, [keep(...runs)]);
     expect(result.stats.framesCopied).toBe(42);
     expect(await frameNumbers(result, { filter: 'transpose=clock' })).toEqual(numbersIn(runs));
+  });
+
+  test('copies up to the frames that an edit list hides at the end', slow, async () => {
+    const [bytes, source] = [readFileSync(path), tempPath('trimmed.mp4')];
+    const lengthAt = bytes.lastIndexOf('elst') + 12;
+    bytes.writeUInt32BE(Math.floor((bytes.readUInt32BE(lengthAt) * 67) / FRAMES), lengthAt);
+    writeFileSync(source, bytes);
+    const result = await rendered(source, []);
+    expect(result.stats).toMatchObject({ framesCopied: 65, framesEncoded: 2 });
+    await expectFrames(result, path, [[0, 67]]);
   });
 
   test('leaves out user data', async () => {

@@ -58,7 +58,7 @@ interface Target {
   working: WorkingFormat;
 }
 
-const VERSION = 4;
+const VERSION = 5;
 
 /** Every render is progressive and in square pixels, so packets that are not must be drawn anew. */
 function obstacleIn(

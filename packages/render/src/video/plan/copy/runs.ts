@@ -46,6 +46,21 @@ async function readEach(
   }
 }
 
+/** A phone trims a clip by hiding its last frames. The samples before them can stand alone, so they become a run. */
+function splitAtHidden(run: Run): Run[] {
+  const { samples } = run;
+  const firstHidden = samples.findIndex(({ hidden }) => hidden);
+  if (firstHidden <= 0) return [run];
+  let [end, earliest] = [
+    firstHidden,
+    samples.slice(firstHidden).reduce((least, { time }) => Math.min(least, time), Infinity),
+  ];
+  while (samples.slice(0, end).some(({ time }) => time >= earliest))
+    earliest = Math.min(earliest, samples[--end]?.time ?? 0);
+  const rest: Run = { samples: samples.slice(end), setsAt: null, patches: {}, obstacle: run.obstacle };
+  return end > 0 ? [{ ...run, samples: samples.slice(0, end) }, rest] : [run];
+}
+
 /** Reads every sample, and divides them into runs. Nothing if they decode rightly only with what a copy takes out. */
 export async function readRuns(
   { path, samples }: { path: string; samples: readonly Sample[] },
@@ -83,5 +98,5 @@ export async function readRuns(
     else if ((sample.key && !idr) || (leading === 'open' && !isOpen)) run.obstacle = 'open GOP';
   };
   await readEach(path, samples, add, signal);
-  return needsUserData ? undefined : runs;
+  return needsUserData ? undefined : runs.flatMap(splitAtHidden);
 }
