@@ -9,6 +9,8 @@ const NICENESS = 10;
 const HAS_GROUPS = process.platform !== 'win32';
 /** A killed process needs a moment on a core to end. */
 const DYING_MS = 300;
+/** Its children then count as present until the system collects them, which some containers never do. */
+const CHILDREN_DYING_MS = 30;
 
 /** Gives whether it worked. The process may have ended already, or the system may forbid it. */
 function attempt(act: () => unknown): boolean {
@@ -18,6 +20,10 @@ function attempt(act: () => unknown): boolean {
   } catch {
     return false;
   }
+}
+
+async function waitWhile(holds: () => boolean, longestMs: number): Promise<void> {
+  for (const until = Date.now() + longestMs; holds() && Date.now() < until; ) await sleep(5);
 }
 
 function lowerPriority(pid: number): void {
@@ -36,6 +42,7 @@ export class IdleProcess<Message = unknown> {
   readonly #scratchFolder: ScratchFolder;
   readonly #child: ChildProcess;
   readonly #untrack: () => void;
+  readonly #lost: () => void;
   #isSuspended = false;
   #isKilled = false;
 
@@ -53,8 +60,8 @@ export class IdleProcess<Message = unknown> {
     });
     this.#child = child;
     if (child.pid !== undefined) lowerPriority(child.pid);
-    const lost = () => this.#isKilled || on.lost();
-    child.on('error', lost).on('exit', lost);
+    this.#lost = () => this.#isKilled || on.lost();
+    child.on('error', this.#lost).on('exit', this.#lost);
     child.on('message', (message) => this.#isKilled || on.message(message as Message));
     child.unref();
     child.channel?.unref();
@@ -82,6 +89,14 @@ export class IdleProcess<Message = unknown> {
     else if (this.#isSuspended) this.#isSuspended = !this.#signalGroup('SIGCONT');
   }
 
+  /** For one with no work left: it ends by itself, having waited for its children, and so leaves no zombie. */
+  dismiss(): void {
+    this.#child.removeAllListeners('message').off('exit', this.#lost).once('exit', this.kill);
+    this.#signalGroup('SIGCONT');
+    if (this.#child.connected) this.#child.disconnect();
+    this.#cleanUp();
+  }
+
   /** Leaves nothing half made. */
   readonly kill = (): void => {
     if (this.#isKilled) return;
@@ -95,7 +110,8 @@ export class IdleProcess<Message = unknown> {
   /** Kills it, and waits briefly for its processes to be gone. */
   async close(): Promise<void> {
     this.kill();
-    for (const until = Date.now() + DYING_MS; this.#signalGroup(0) && Date.now() < until; ) await sleep(5);
+    await waitWhile(() => this.#child.exitCode === null && this.#child.signalCode === null, DYING_MS);
+    await waitWhile(() => this.#signalGroup(0), CHILDREN_DYING_MS);
     this.#cleanUp();
   }
 

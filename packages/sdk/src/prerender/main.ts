@@ -33,15 +33,21 @@ function setUp({ layout, filters, ...options }: Setup) {
 }
 
 let render: ReturnType<typeof setUp> | undefined;
+let renders = 0;
 
-process.on('disconnect', () => process.exit());
+// With work left, its project has died.
+process.on('disconnect', () => renders > 0 && process.exit());
 process.on('message', (message: ToProcess) => {
   if (message.kind === 'setup') render = setUp(message.setup);
   else if (message.kind === 'filters') {
     asked.get(message.id)?.(message.filters);
     asked.delete(message.id);
   } else {
-    const end = (ok: boolean) => () => send({ kind: 'ended', id: message.id, ok });
+    const end = (ok: boolean) => () => {
+      renders--;
+      send({ kind: 'ended', id: message.id, ok });
+    };
+    renders++;
     render?.(message).then(end(true), end(false));
   }
 });

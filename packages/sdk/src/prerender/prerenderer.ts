@@ -77,8 +77,11 @@ export class Prerenderer {
         this.#seen = seq;
         this.#choose();
       }
-      if (!this.#rendering && Date.now() - this.#restingSince > LINGER_MS) this.#stop();
       if (this.#rendering) this.#connection?.process.runIfAlone();
+      else if (Date.now() - this.#restingSince > LINGER_MS) {
+        this.#connection?.process.dismiss();
+        this.#connection = undefined;
+      }
     });
   }
 
