@@ -39,7 +39,7 @@ export class SharedChunks {
   }
 
   readonly executor: CreateExecutor = (context) => {
-    setTimeout(() => context.signal?.aborted || this.dropUnwanted(), NAMING_MS);
+    setTimeout(() => context.signal?.aborted || this.dropUnwanted(), NAMING_MS).unref();
     const make = async (task: ChunkTask) =>
       (await this.#takeOver(task, context)) ??
       this.#pool.run(async () => (await copyIfCached(task, context)) ?? this.#start(task, context), {

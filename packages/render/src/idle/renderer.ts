@@ -9,15 +9,18 @@ import { SharedChunks } from './chunks.js';
 export interface IdleRendererOptions extends ContextOptions {
   /** The `scratchFolder` of the `IdleProcess` that this runs in. */
   scratchFolder: string;
+  /** Fails at the first thing that the cache lacks, and so makes nothing. */
+  cachedOnly?: boolean;
 }
 
 /** Gives a function that caches all that an export needs, on this machine. Each call ends the one before it. */
-export function createIdleRenderer({ scratchFolder, ...options }: IdleRendererOptions) {
+export function createIdleRenderer({ scratchFolder, cachedOnly, ...options }: IdleRendererOptions) {
   const { cacheDir, cacheMaxBytes, jobs } = options;
   const [withContext, chunks] = [contextRunner(options), new SharedChunks(jobs)];
+  const room = cachedOnly ? Number.NEGATIVE_INFINITY : cacheMaxBytes;
   let latest: AbortController | undefined;
 
-  return async (timeline: Timeline, format: Format): Promise<void> => {
+  return async (timeline: Timeline, format: Format, signal?: AbortSignal): Promise<void> => {
     const output = outputOf(timeline, format);
     const own = new AbortController();
     latest?.abort();
@@ -25,8 +28,8 @@ export function createIdleRenderer({ scratchFolder, ...options }: IdleRendererOp
     if (!output.video) chunks.dropUnwanted();
     let cache: DiskCache | undefined;
     try {
-      await withContext(own.signal, async (usual) => {
-        cache = new DiskCache(cacheDir, usual.signal, new SpareRoom(cacheDir, cacheMaxBytes, scratchFolder));
+      await withContext(signal ? AbortSignal.any([own.signal, signal]) : own.signal, async (usual) => {
+        cache = new DiskCache(cacheDir, usual.signal, new SpareRoom(cacheDir, room, scratchFolder));
         const context = { ...usual, cache };
         await render(timeline, { format, executor: chunks.executor }, context);
         if (factsOfOutput(timeline, output).hasAudio) await getRenderLufs(timeline, format, context);

@@ -1,9 +1,8 @@
 import type { LogRecord } from '#core';
-import type { IdleProcess } from '#render';
 import type { Call } from '../calls/define.js';
 import type { ProjectState } from '../project/context.js';
 import type { LazyRenderer } from '../project/renderer.js';
-import { Connection } from './connection.js';
+import { Connection, type IdleTools } from './connection.js';
 import { type Head, Heads } from './heads.js';
 
 /** Calls that follow each other more closely than this leave no idle time. */
@@ -20,9 +19,12 @@ const LINGER_MS = 10_000;
 export class Prerenderer {
   readonly #project: ProjectState;
   readonly #heads: Heads;
-  #Process: typeof IdleProcess | undefined;
+  #tools: IdleTools | undefined;
   #connection: Connection | undefined;
   #rendering: Head | undefined;
+  /** The head that was last rendered, until it has been planned here too. */
+  #rendered: Head | undefined;
+  #warmingUp: AbortController | undefined;
   #timer: NodeJS.Timeout | undefined;
   #calls = 0;
   /** The end of the log when the next head was last chosen. Nothing if it must be chosen again. */
@@ -38,6 +40,7 @@ export class Prerenderer {
 
   callStarted({ name }: Call): void {
     this.#calls++;
+    this.#warmingUp?.abort();
     if (name === 'gc') {
       // Whoever frees space does not want it filled again.
       this.#guarded(() => this.#heads.settleAll());
@@ -78,11 +81,18 @@ export class Prerenderer {
         this.#choose();
       }
       if (this.#rendering) this.#connection?.process.runIfAlone();
+      else if (this.#rendered) this.#warmUp(this.#rendered);
       else if (Date.now() - this.#restingSince > LINGER_MS) {
         this.#connection?.process.dismiss();
         this.#connection = undefined;
       }
     });
+  }
+
+  #warmUp({ timeline, format }: Head): void {
+    this.#rendered = undefined;
+    this.#warmingUp = new AbortController();
+    this.#connection?.warmUp(timeline, format, this.#warmingUp.signal);
   }
 
   #choose(): void {
@@ -100,13 +110,13 @@ export class Prerenderer {
 
   /** Gives false if the renderer's code has still to be loaded. */
   #connect(): boolean {
-    if (this.#Process) {
-      this.#connection = new Connection(this.#Process, this.#project, (ok) => this.#ended(ok));
+    if (this.#tools) {
+      this.#connection = new Connection(this.#tools, this.#project, (ok) => this.#ended(ok));
       return true;
     }
     import('#render').then(
-      ({ IdleProcess }) => {
-        this.#Process = IdleProcess;
+      ({ IdleProcess, createIdleRenderer }) => {
+        this.#tools = { IdleProcess, createIdleRenderer };
         this.#chooseSoon();
       },
       () => {},
@@ -117,6 +127,7 @@ export class Prerenderer {
   /** A head that failed is not tried again: the call that needs it says what is wrong. */
   #ended(ok: boolean): void {
     if (this.#rendering) this.#heads.settle(this.#rendering);
+    this.#rendered = this.#rendering;
     this.#rendering = undefined;
     this.#restingSince = Date.now();
     if (!ok) this.#stop();
