@@ -10,7 +10,7 @@ const ten = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
 test.each([
   ['whole, if more is played', spanOf(14, ten), 15, [14, 10]],
   ['whole, if a frame is missing early', spanOf(14, [...ten, 12, 13]), 14, [14, 12]],
-  ['without a hold at the end of the clip', spanOf(14, ten), 14, [10, 10]],
+  ['without the end of a hold that ends the clip', spanOf(40, ten), 30, [28, 10]],
   ['leaving no lone frame of a hold', spanOf(14, ten), 11, [9, 9]],
   ['without a last group that lacks a frame', spanOf(14, [...ten, 13, 10, 12]), 14, [10, 10]],
   ['with such a group, if more is encoded', spanOf(20, [...ten, 13, 10, 12]), 16, [14, 13]],

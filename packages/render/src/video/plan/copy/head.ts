@@ -20,7 +20,8 @@ export function headOf(span: GopSpan & Packets, room: Ticks): (GopSpan & Packets
     // Players differ on how long a file's last frames last, so a clip ends with a frame at every tick.
     const isSteady = latest - (shown[groupStart] ?? 0) === row - groupStart;
     // A lone encoded frame could stand before another chunk, and H.264 forbids two IDR frames in a row with one id.
-    if (left > 1 || (left === 0 && isSteady)) [packets, frames] = [row + 1, latest + 1];
+    if (left > 1) [packets, frames] = [row + 1, Math.min(shown[row + 1] ?? span.frames, room - 2)];
+    else if (left === 0 && isSteady) [packets, frames] = [row + 1, room];
     groupStart = row + 1;
   }
   if (frames < Math.min(SHORTEST_HEAD, span.frames)) return undefined;
