@@ -1,6 +1,8 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { type Format, finished, outputOf, type Timeline } from '#core';
 import { PACKET, steadyPackets, suitsSplicing } from '../audio/encode/aac/plan.js';
+import { scanTrack } from '../audio/encode/aac/scan-track.js';
+import { suitsSegments } from '../audio/encode/aac/segments.js';
 import { type AudioPlan, encodeAudio, planAudio, planSoundTracks } from '../audio/encode/tracks.js';
 import { rangesThatMayClip } from '../audio/mix/limiter.js';
 import { loudnessOf, SILENCE_LUFS } from '../audio/mix/loudness/level.js';
@@ -55,7 +57,7 @@ async function measureFromSources(plan: AudioPlan, context: RenderContext): Prom
       if (inputsAt[at] === 1) powers[at] = (own[at + lead] ?? 0) * input.gain ** 2;
     }
   }
-  const read = await applyMaster(plan, pcm, context.signal);
+  const { read } = await applyMaster(plan, pcm);
   for (let first = 0; first < powers.length; first++) {
     let count = 0;
     while (Number.isNaN(powers[first + count])) count++;
@@ -64,7 +66,7 @@ async function measureFromSources(plan: AudioPlan, context: RenderContext): Prom
   return loudnessOf({ powers, cell, sampleRate: encoding.sampleRate });
 }
 
-/** A spliced track costs only its seams, and so must its measure. Any other is encoded whole, which costs far more. */
+/** A spliced track costs only its seams, and so must its measure. Any other is measured as it was encoded. */
 function suitsSources(plan: AudioPlan): boolean {
   const total = plan.piece.materials.reduce((sum, { length }) => sum + length, 0);
   return suitsSplicing(plan) && plan.length >= total * LEAST_SHARE && rangesThatMayClip(plan).length === 0;
@@ -73,6 +75,7 @@ function suitsSources(plan: AudioPlan): boolean {
 async function measure(plan: AudioPlan, context: RenderContext): Promise<number> {
   if (suitsSources(plan)) return measureFromSources(plan, context);
   const { path } = await encodeAudio(plan, context);
+  if (suitsSegments(plan)) return loudnessOf(await scanTrack(path, plan, context));
   return (await measureLoudness(path, context, { findPeak: false })).lufs;
 }
 

@@ -94,7 +94,7 @@ describe('a track made of the packets of its source', () => {
       const leads = ({ mixInputs }) => mixInputs.map(({ from, start }) => from - start);
       const slips = leads(onGrid.piece).map((lead, at) => Math.abs(lead - leads(piece)[at]));
       expect(Math.max(...slips)).toBeLessThanOrEqual(512);
-      return (await applyMaster(onGrid, new PcmCache(workingRaw(encoding), context)))(0, window.length - 2048);
+      return (await applyMaster(onGrid, new PcmCache(workingRaw(encoding), context))).read(0, window.length - 2048);
     });
     expect((await probe(path)).audio).toMatchObject({ start_pts: 0, duration_ts: window.length });
     const samples = await samplesOf(path, encoding);

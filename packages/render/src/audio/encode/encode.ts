@@ -3,11 +3,13 @@ import type { RenderContext } from '../../context.js';
 import { runFfmpeg } from '../../ffmpeg/run.js';
 import { blocksOf, bytesOf, type Reader, rawInput, type Samples, workingRaw } from '../../source/audio/pcm.js';
 import { findDamage } from '../mix/damage.js';
+import type { KeyedSound } from '../mix/keyed.js';
 import { applyMaster } from '../mix/master.js';
 import { PcmCache } from '../mix/pcm-cache.js';
 import type { AudioPlan } from '../plan/plan.js';
 import { copyAac } from './aac/copy.js';
 import { planSplice } from './aac/plan.js';
+import { encodeSegments, suitsSegments } from './aac/segments.js';
 import { splice } from './aac/splice.js';
 import { encodeWithCleanTones } from './aac/tones.js';
 import { meetLoudness } from './loudness.js';
@@ -16,12 +18,12 @@ import { meetLoudness } from './loudness.js';
 export type OnProgress = (fraction: number) => void;
 
 async function encodeWhole(
-  plan: AudioPlan,
+  read: Reader,
+  { encoding, window }: AudioPlan,
   path: string,
   context: RenderContext,
   onProgress?: OnProgress,
 ): Promise<void> {
-  const { encoding, window, loudness } = plan;
   const raw = workingRaw(encoding);
   const options = ['-map', '0:a', '-map_metadata', -1, ...encoding.options, ...encoding.muxer];
   const report = ({ seconds }: { seconds: number }) =>
@@ -35,14 +37,18 @@ async function encodeWhole(
       urgent: true,
     });
   };
-  const write = (read: Reader) =>
-    encodeWithCleanTones(
-      { samples: () => blocksOf(read, window.start, window.length), path, encode },
-      encoding,
-      context,
-    );
-  const read = await applyMaster(plan, new PcmCache(raw, context), context.signal);
-  return loudness ? meetLoudness(loudness, { read, path, write }, plan, context) : write(read);
+  const samples = () => blocksOf(read, window.start, window.length);
+  await encodeWithCleanTones({ samples, path, encode }, encoding, context);
+}
+
+/** Encodes the samples of the finished mix, where no source's packets can serve. */
+async function encodeMaster(plan: AudioPlan, path: string, context: RenderContext, onProgress?: OnProgress) {
+  const write = async (sound: KeyedSound) => {
+    const isDone = suitsSegments(plan) && (await encodeSegments(sound, plan, path, context, onProgress));
+    if (!isDone) await encodeWhole(sound.read, plan, path, context, onProgress);
+  };
+  const sound = await applyMaster(plan, new PcmCache(workingRaw(plan.encoding), context));
+  return plan.loudness ? meetLoudness(plan.loudness, { sound, path, write }, plan, context) : write(sound);
 }
 
 /** Encodes a plan, unless the cache has it. Its note is a warning of damage, which is never copied. */
@@ -55,7 +61,7 @@ export function encodeAudio(
   return context.cache.getOrCreate(cacheKey, async (path) => {
     if (await copyAac(plan, path, context)) return undefined;
     const splicing = planSplice(plan);
-    await (splicing ? splice(splicing, path, context) : encodeWhole(plan, path, context, onProgress));
+    await (splicing ? splice(splicing, path, context) : encodeMaster(plan, path, context, onProgress));
     return findDamage(plan, context);
   });
 }

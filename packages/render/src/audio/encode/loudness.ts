@@ -1,14 +1,17 @@
 import { CutlogError, type Finishes } from '#core';
 import type { RenderContext } from '../../context.js';
-import { type Reader, workingRaw } from '../../source/audio/pcm.js';
+import { workingRaw } from '../../source/audio/pcm.js';
 import { enveloped } from '../mix/envelope.js';
-import { GATE_SECONDS, levelling, SILENCE_LUFS } from '../mix/loudness/level.js';
+import { BLOCK_SECONDS, type KeyedSound } from '../mix/keyed.js';
+import { GATE_SECONDS, type Levelling, levelling, loudnessOf, SILENCE_LUFS, withGain } from '../mix/loudness/level.js';
 import { measureLoudness } from '../mix/loudness/meter.js';
 import { type LoudnessScan, scanLoudness } from '../mix/loudness/scan.js';
 import { applyMaster } from '../mix/master.js';
 import { PcmCache } from '../mix/pcm-cache.js';
-import { toDecibels } from '../plan/decibels.js';
+import { fromDecibels, toDecibels } from '../plan/decibels.js';
 import type { AudioPlan } from '../plan/plan.js';
+import { scanTrack } from './aac/scan-track.js';
+import { suitsSegments } from './aac/segments.js';
 
 type Target = Finishes['loudness'];
 
@@ -20,6 +23,12 @@ const PROMISED_LU = 1;
 const ATTEMPTS = 6;
 /** ffmpeg prints the peak with three decimals. */
 const PEAK_ROUNDING = 0.0005;
+/** Meters differ by less than this in the true peak that they find. */
+const METERS_DIFFER_DB = 0.1;
+/** How often peaks are lowered only where they are too high, before the ceiling of the whole piece is. */
+const LOCAL_ATTEMPTS = 3;
+/** A change to the limiter that is this far inside a block leaves the blocks beside it as they are. */
+const INSIDE_SECONDS = 1.2;
 
 function outOfReach(target: Target, { lufs, truePeak }: Target): CutlogError {
   const [asked, got] = [
@@ -34,29 +43,75 @@ function outOfReach(target: Target, { lufs, truePeak }: Target): CutlogError {
 
 /** Tracks that are heard together take the gain that their sum needs, and so keep their balance. */
 async function scanInSum(own: LoudnessScan, sum: AudioPlan, context: RenderContext): Promise<LoudnessScan> {
-  const read = await applyMaster(sum, new PcmCache(workingRaw(sum.encoding), context), context.signal);
-  const all = await scanLoudness(read, sum.length, sum.encoding, context.signal);
+  const sound = await applyMaster(sum, new PcmCache(workingRaw(sum.encoding), context));
+  const all = await scanLoudness(sound, sum.length, sum.encoding, context);
   return { ...all, peaks: all.peaks.map((peak, cell) => Math.max(peak, own.peaks[cell] ?? 0)) };
+}
+
+/** What an encoded track measures. One that is made of segments is measured by block, and says where its peaks are. */
+async function measure(
+  path: string,
+  plan: AudioPlan,
+  context: RenderContext,
+): Promise<Target & { scan?: LoudnessScan }> {
+  if (!suitsSegments(plan)) {
+    const { lufs, peak } = await measureLoudness(path, context);
+    return { lufs, truePeak: toDecibels(peak + PEAK_ROUNDING) };
+  }
+  const scan = await scanTrack(path, plan, context);
+  const peak = scan.peaks.reduce((most, own) => Math.max(most, own), 0);
+  return { lufs: loudnessOf(scan), truePeak: toDecibels(peak) + METERS_DIFFER_DB, scan };
+}
+
+/**
+ * Overstates a sound's peaks in each block that was encoded with one over `highestDb`, so that the limiter leaves more
+ * room there. All of the block is given room, as a new encoding raises other peaks than the last did.
+ */
+function withRoom(sound: LoudnessScan, encoded: LoudnessScan, highestDb: number): LoudnessScan {
+  const peaks = sound.peaks.slice();
+  const cellAt = (seconds: number) => Math.max(0, Math.round((seconds * sound.sampleRate) / sound.cell));
+  const step = encoded.cell / encoded.sampleRate;
+  for (const [index, peak] of encoded.peaks.entries()) {
+    const over = toDecibels(peak) - highestDb;
+    if (over <= 0) continue;
+    const block = Math.floor((index * step) / BLOCK_SECONDS) * BLOCK_SECONDS;
+    const start = cellAt(Math.min(block + INSIDE_SECONDS, (index - 1) * step));
+    const end = cellAt(Math.max(block + BLOCK_SECONDS - INSIDE_SECONDS, (index + 2) * step));
+    const raise = fromDecibels(over + MARGIN_DB);
+    for (let at = start; at < Math.min(end, peaks.length); at++) {
+      peaks[at] = Math.max(peaks[at] as number, (sound.peaks[at] as number) * raise);
+    }
+  }
+  return { ...sound, peaks };
 }
 
 /** Has `write` encode the sound to `path`, at new levels if need be, until the file itself meets the target. */
 export async function meetLoudness(
   target: Target,
-  { read, path, write }: { read: Reader; path: string; write(read: Reader): Promise<void> },
-  { encoding, length, window, sum }: AudioPlan,
+  { sound, path, write }: { sound: KeyedSound; path: string; write(sound: KeyedSound): Promise<void> },
+  plan: AudioPlan,
   context: RenderContext,
 ): Promise<void> {
-  const own = await scanLoudness(read, length, encoding, context.signal);
+  const { encoding, length, window, sum } = plan;
+  const own = await scanLoudness(sound, length, encoding, context);
   const scanned = sum ? await scanInSum(own, sum, context) : own;
   const isMeasurable = !sum && window.length >= length && length > GATE_SECONDS * encoding.sampleRate;
   let aim = target.lufs;
   let ceiling = target.truePeak - HEADROOM_DB[encoding.bitRate === null ? 'lossless' : 'lossy'];
+  const writeAt = ({ gainDb, limiter }: Levelling) =>
+    write(enveloped(sound, limiter, encoding.channels, fromDecibels(gainDb)));
   for (let attempt = 1; ; attempt++) {
-    const { gain, limiter, lufs } = levelling(scanned, aim, ceiling);
-    await write(enveloped(read, limiter, encoding.channels, gain));
+    const levels = levelling(scanned, aim, ceiling);
+    const { lufs } = levels;
+    await writeAt(levels);
     if (!Number.isFinite(lufs)) return;
-    const meter = await measureLoudness(path, context);
-    const reading = { lufs: meter.lufs, truePeak: toDecibels(meter.peak + PEAK_ROUNDING) };
+    let reading = await measure(path, plan, context);
+    for (let [tries, peaks] = [0, scanned]; tries < LOCAL_ATTEMPTS && reading.truePeak > target.truePeak; tries++) {
+      if (!reading.scan) break;
+      peaks = withRoom(peaks, reading.scan, target.truePeak - METERS_DIFFER_DB);
+      await writeAt(withGain(peaks, levels.gainDb, ceiling));
+      reading = await measure(path, plan, context);
+    }
     const heard = isMeasurable && reading.lufs > SILENCE_LUFS ? reading.lufs : lufs;
     const [short, over] = [target.lufs - heard, reading.truePeak - target.truePeak];
     const isLast = attempt === ATTEMPTS || (aim - lufs > AIMED_LU && over <= 0);

@@ -1,6 +1,7 @@
-import type { Reader } from '../../source/audio/pcm.js';
+import type { Range } from '#core';
+import type { Samples } from '../../source/audio/pcm.js';
 import { fromDecibels } from '../plan/decibels.js';
-import { amplify } from './fade.js';
+import { digestOf, type KeyedSound } from './keyed.js';
 
 /** A gain that changes smoothly: its value at every `cell`th sample. */
 export interface Envelope {
@@ -35,11 +36,26 @@ export function envelopeUnder(depths: Float32Array, cell: number, sampleRate: nu
   return { cell, gains };
 }
 
-export function enveloped(read: Reader, { cell, gains }: Envelope, channels: number, gain = 1): Reader {
-  const gainAt = (position: number) => {
+function follow(block: Samples, offset: number, channels: number, { cell, gains }: Envelope, gain: number): Samples {
+  const end = offset + block.length / channels;
+  for (let position = offset, index = 0; position < end; ) {
     const node = Math.floor(position / cell);
-    const [before, after] = [gains[node] ?? 1, gains[node + 1] ?? 1];
-    return gain * (before + (after - before) * (position / cell - node));
+    const before = gain * (gains[node] ?? 1);
+    const slope = (gain * (gains[node + 1] ?? 1) - before) / cell;
+    for (const last = Math.min(end, (node + 1) * cell); position < last; position++) {
+      const level = before + slope * (position - node * cell);
+      for (const next = index + channels; index < next; index++) block[index] = (block[index] as number) * level;
+    }
+  }
+  return block;
+}
+
+export function enveloped(sound: KeyedSound, envelope: Envelope, channels: number, gain = 1): KeyedSound {
+  const { cell, gains } = envelope;
+  const nodesIn = ({ start, end }: Range) =>
+    gains.subarray(Math.max(0, Math.floor(start / cell)), Math.max(0, Math.ceil(end / cell) + 1));
+  return {
+    read: (offset, count) => follow(sound.read(offset, count), offset, channels, envelope, gain),
+    keyOf: (range) => ({ sound: sound.keyOf(range), gain, cell, gains: digestOf(nodesIn(range)) }),
   };
-  return (offset, count) => amplify(read(offset, count), { offset, channels }, gainAt);
 }

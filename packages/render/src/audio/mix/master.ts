@@ -1,38 +1,22 @@
-import { addTo, type Reader, scan, workingRaw } from '../../source/audio/pcm.js';
+import type { Range } from '#core';
+import { addTo, amplified, type Overlay, type Reader, summed, workingRaw } from '../../source/audio/pcm.js';
 import type { Shape } from '../../source/audio/track.js';
-import { toDecibels } from '../plan/decibels.js';
 import type { Mix } from '../plan/music.js';
 import type { AudioPlan } from '../plan/plan.js';
-import { enveloped, envelopeUnder } from './envelope.js';
+import { findDucking } from './ducking.js';
+import { enveloped } from './envelope.js';
 import { amplify, fadeEdges } from './fade.js';
+import { inputsIn, type KeyedSound } from './keyed.js';
 import { limited, rangesThatMayClip } from './limiter.js';
 import type { PcmCache } from './pcm-cache.js';
 import { sumInputs } from './sum.js';
 
-const CELL_SECONDS = 0.02;
-/** The piece sounds where it is this near to its loud passages, so that room tone does not hold the music down. */
-const ACTIVE_RANGE_DB = 22;
-const LOUD_SHARE = 0.1;
-const SILENCE_DB = -55;
-const DUCKING = { attack: 0.06, hold: 0.2, release: 0.12 };
+/** No ramp at an edge and no limiter reaches further than this. */
+const REACH_SECONDS = 0.1;
 
-/** For each cell, 1 if the piece sounds in it. */
-async function activityOf(read: Reader, length: number, cell: number, { channels }: Shape, signal?: AbortSignal) {
-  const levels = new Float32Array(Math.ceil(length / cell));
-  for await (const { first, cells } of scan(length, cell, signal)) {
-    const block = read(first * cell, cells * cell);
-    for (let at = 0; at < cells; at++) {
-      let energy = 0;
-      for (let index = at * cell * channels; index < (at + 1) * cell * channels; index++) {
-        energy += (block[index] as number) ** 2;
-      }
-      levels[first + at] = toDecibels(Math.sqrt(energy / (cell * channels)));
-    }
-  }
-  const heard = levels.filter((level) => level > SILENCE_DB).sort();
-  const loud = heard[Math.floor(heard.length * (1 - LOUD_SHARE))] ?? 0;
-  const threshold = Math.max(SILENCE_DB, loud - ACTIVE_RANGE_DB);
-  return levels.map((level) => (level > threshold ? 1 : 0));
+function widened({ start, end }: Range, { sampleRate }: Shape): Range {
+  const reach = Math.ceil(sampleRate * REACH_SECONDS);
+  return { start: start - reach, end: end + reach };
 }
 
 /** A mixed sound on the piece's time. A loop keeps its period, and each join is treated as a cut. */
@@ -41,50 +25,92 @@ function laidOver(read: Reader, mix: Mix, shape: Shape): Reader {
   const { channels } = shape;
   const stop = Math.min(loop ? Number.POSITIVE_INFINITY : start + length, mix.end ?? Number.POSITIVE_INFINITY);
   const laid: Reader = (from, count) => {
-    const samples = new Float64Array(count * channels);
+    const parts: Overlay[] = [];
     const end = Math.min(from + count, stop);
     for (let position = Math.max(from, start); position < end; ) {
       const offset = (position - start) % length;
       const taken = Math.min(end - position, length - offset);
       const turn = position - offset;
       const edges = { length: Math.min(length, stop - turn), enters: turn === 0 && mix.from === 0 ? 1 : 0, leaves: 0 };
-      samples.set(fadeEdges(read(mix.from + offset, taken), offset, edges, shape), (position - from) * channels);
+      parts.push({ at: position - from, samples: fadeEdges(read(mix.from + offset, taken), offset, edges, shape) });
       position += taken;
     }
+    const samples = summed(parts, count, shape);
     const place = { offset: from, channels };
     amplify(samples, place, (at) => (at - start) / fade.in, start, start + fade.in);
     amplify(samples, place, (at) => (fade.end - 1 - at) / fade.out, fade.end - fade.out, fade.end);
-    return amplify(samples, place, () => gain);
+    return amplified(samples, gain);
   };
   return levels ? sumInputs(levels, [laid], shape) : laid;
 }
 
-/** The piece with its mixes and fades: all but its loudness. */
-export async function applyMaster(plan: AudioPlan, pcm: PcmCache, signal?: AbortSignal): Promise<Reader> {
-  const { piece, length, mixes, fade, sum } = plan;
-  const { sampleRate, channels } = pcm.raw;
-  const [own, ...sounds] = await Promise.all([pcm.mixdown(piece), ...mixes.map(({ source }) => pcm.source(source))]);
-  const cell = Math.ceil(sampleRate * CELL_SECONDS);
-  const findActivity = async () => {
-    if (!sum) return activityOf(own, length, cell, pcm.raw, signal);
-    const raw = workingRaw(sum.encoding);
-    return activityOf(await pcm.as(raw).mixdown(sum.piece), length, cell, raw, signal);
+/** A mix without what happens only after a range. */
+function mixIn({ fade, levels, ...mix }: Mix, range: Range) {
+  const isFading = fade.end - fade.out < range.end;
+  return { ...mix, fade: isFading ? fade : { in: fade.in }, levels: levels && inputsIn(levels, range) };
+}
+
+/** The clips and the sounds that are tied to them. */
+async function openPiece({ version, build, piece }: AudioPlan, pcm: PcmCache): Promise<KeyedSound> {
+  const { raw } = pcm;
+  const keyOf = (range: Range) => {
+    const inputs = inputsIn(piece.mixInputs, widened(range, raw));
+    const used = [...new Set(inputs.map(({ material }) => material))];
+    const renumbered = inputs.map((input) => ({ ...input, material: used.indexOf(input.material) }));
+    return { version, build, raw, materials: used.map((index) => piece.materials[index]), inputs: renumbered };
   };
-  const activity = mixes.some(({ duckDb }) => duckDb > 0) && (await findActivity());
-  const added = mixes.map((mix, index) => {
-    const read = laidOver(sounds[index] as Reader, mix, pcm.raw);
-    if (!activity || mix.duckDb === 0) return read;
-    const depths = activity.map((active) => active * mix.duckDb);
-    return enveloped(read, envelopeUnder(depths, cell, sampleRate, DUCKING), channels);
+  return { read: await pcm.mixdown(piece), keyOf };
+}
+
+async function openMixes(plan: AudioPlan, own: Promise<KeyedSound>, pcm: PcmCache): Promise<KeyedSound[]> {
+  const { mixes, length, sum } = plan;
+  const { raw, context } = pcm;
+  const listen = async () => {
+    if (!sum) return findDucking(await own, length, raw, context);
+    const all = pcm.as(workingRaw(sum.encoding));
+    return findDucking(await openPiece(sum, all), length, all.raw, context);
+  };
+  const [ducking, ...readers] = await Promise.all([
+    mixes.some(({ duckDb }) => duckDb > 0) && listen(),
+    ...mixes.map(({ source }) => pcm.source(source)),
+  ]);
+  return mixes.map((mix, index) => {
+    const read = laidOver(readers[index] as Reader, mix, raw);
+    const sound = { read, keyOf: (range: Range) => mixIn(mix, widened(range, raw)) };
+    return ducking && mix.duckDb > 0 ? enveloped(sound, ducking(mix.duckDb), raw.channels) : sound;
   });
-  const whole: Reader = (offset, count) => {
-    const block = own(offset, count);
-    for (const read of added) addTo(block, read(offset, count), 0);
+}
+
+/** The piece with its mixes and fades: all but its loudness. */
+export async function applyMaster(plan: AudioPlan, pcm: PcmCache): Promise<KeyedSound> {
+  const { length, fade, encoding, highestLimited } = plan;
+  const { channels } = pcm.raw;
+  const piece = openPiece(plan, pcm);
+  const [own, added] = await Promise.all([piece, openMixes(plan, piece, pcm)]);
+  const read: Reader = (offset, count) => {
+    const block = own.read(offset, count);
+    for (const sound of added) addTo(block, sound.read(offset, count), 0);
     // Nothing is heard past the end, though a mix may go on and a measure may look there.
     block.fill(0, Math.max(0, length - offset) * channels);
     amplify(block, { offset, channels }, (at) => at / fade.in, 0, fade.in);
     return amplify(block, { offset, channels }, (at) => (length - 1 - at) / fade.out, length - fade.out, length);
   };
+  const keyOf = (range: Range) => ({
+    sounds: [own, ...added].map((sound) => sound.keyOf(range)),
+    fadeIn: range.start < fade.in ? fade.in : 0,
+    ending: range.end > length - fade.out ? { length, fade: fade.out } : null,
+  });
   // A loudness sets the level afterwards, and has a limiter of its own.
-  return plan.loudness ? whole : limited(whole, rangesThatMayClip(plan), plan.encoding, plan.highestLimited);
+  if (plan.loudness) return { read, keyOf };
+  const ranges = rangesThatMayClip(plan);
+  return {
+    read: limited(read, ranges, encoding, highestLimited),
+    keyOf(range) {
+      const near = widened(range, encoding);
+      const limiting = ranges
+        .map(({ start, end }) => [Math.max(start, near.start), Math.min(end, near.end)] as const)
+        .filter(([start, end]) => start < end);
+      return { sound: keyOf(near), limiting, isLossless: encoding.bitRate === null, highestLimited };
+    },
+  };
 }

@@ -43,19 +43,19 @@ const nameOf = ({ sha256, track, voice = [] }: SoundSource) => JSON.stringify([s
 /** Makes the materials of one render readable, as raw sound of one shape. What costs work is cached. */
 export class PcmCache {
   readonly raw: Raw;
-  readonly #context: RenderContext;
+  readonly context: RenderContext;
   readonly #sources = new Map<string, Promise<Reader>>();
 
   /** The sources that are `given` a reader are not decoded. */
   constructor(raw: Raw, context: RenderContext, given: readonly [SoundSource, Reader][] = []) {
     for (const [source, reader] of given) this.#sources.set(nameOf(source), Promise.resolve(reader));
     this.raw = raw;
-    this.#context = context;
+    this.context = context;
   }
 
   /** The same materials in another shape. */
   as(raw: Raw): PcmCache {
-    return new PcmCache(raw, this.#context);
+    return new PcmCache(raw, this.context);
   }
 
   source({ reversedFrom, ...source }: SoundSource): Promise<Reader> {
@@ -71,24 +71,24 @@ export class PcmCache {
   }
 
   async mixdown({ materials, mixInputs }: Mixdown<Filter>): Promise<Reader> {
-    const readers = await mapConcurrently(this.#context.pool.jobs, materials, (material) => this.#material(material));
+    const readers = await mapConcurrently(this.context.pool.jobs, materials, (material) => this.#material(material));
     return sumInputs(mixInputs, readers, this.raw);
   }
 
   #whole({ voice = [], ...recorded }: SoundSource): Promise<Reader> {
     const last = voice.at(-1);
     if (last) return this.#treated(withVoice(recorded, voice.slice(0, -1)), last);
-    return decode(recorded, this.raw, this.#context).then(readerOf);
+    return decode(recorded, this.raw, this.context).then(readerOf);
   }
 
   async #lengthOf(source: SoundSource): Promise<number> {
-    const { segments } = await decode(source, this.raw, this.#context);
+    const { segments } = await decode(source, this.raw, this.context);
     return Math.max(0, ...segments.slice(-1).map(endOf));
   }
 
   /** A whole source after one more voice step, so that no cut has it processed again. */
   #treated(source: SoundSource, step: VoiceStep): Promise<Reader> {
-    const [raw, { signal }] = [this.raw, this.#context];
+    const [raw, { signal }] = [this.raw, this.context];
     return this.#cached({ source, step }, async (path) => {
       const [read, length] = [await this.source(source), await this.#lengthOf(source)];
       if (step.type === 'denoise')
@@ -109,8 +109,8 @@ export class PcmCache {
   }
 
   async #cached(material: object, write: (path: string) => Promise<void>): Promise<Reader> {
-    const inputs = { version: VERSION, build: await getFingerprint(this.#context), raw: this.raw, material };
-    const { path } = await this.#context.cache.getOrCreate({ kind: 'passages', extension: 'pcm', inputs }, write);
+    const inputs = { version: VERSION, build: await getFingerprint(this.context), raw: this.raw, material };
+    const { path } = await this.context.cache.getOrCreate({ kind: 'passages', extension: 'pcm', inputs }, write);
     return (from, count) => {
       const at = Math.min(count, Math.max(0, -from));
       return summed([{ at, samples: readRaw(path, this.raw, Math.max(0, from), count - at) }], count, this.raw);
@@ -132,7 +132,7 @@ export class PcmCache {
   }
 
   async #pipe(read: Reader, length: number, filters: Filter[], path: string): Promise<void> {
-    const [raw, context] = [this.raw, this.#context];
+    const [raw, context] = [this.raw, this.context];
     const invocation = {
       inputs: [{ stream: bytesOf(blocksOf(read, 0, length), raw), options: rawInput(raw) }],
       graph: await buildGraphText([{ inputs: ['0:a'], filters }], context, getPictureFile),
@@ -144,7 +144,7 @@ export class PcmCache {
   async #stretch(material: Made<'stretched'>, path: string): Promise<void> {
     const { source, pace } = material;
     const blocks = stretched(await (pace ? this.#resampled(source, pace) : this.source(source)), material, this.raw);
-    await writeFile(path, bytesOf(blocks, this.raw), { signal: this.#context.signal });
+    await writeFile(path, bytesOf(blocks, this.raw), { signal: this.context.signal });
   }
 
   /** One process, however many cuts the material holds. */

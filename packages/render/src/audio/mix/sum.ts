@@ -1,5 +1,5 @@
 import { firstIndex } from '#core';
-import { type Overlay, type Reader, summed } from '../../source/audio/pcm.js';
+import { amplified, type Overlay, type Reader, summed } from '../../source/audio/pcm.js';
 import type { Shape } from '../../source/audio/track.js';
 import { type Curve, gainOn, isFull } from '../plan/curves.js';
 import type { MixInput } from '../plan/mixdown.js';
@@ -26,7 +26,7 @@ function readInput(mixInput: MixInput, read: Reader, offset: number, count: numb
   const { from, gain, curves, length } = mixInput;
   const block = fadeEdges(read(from + offset, count), offset, mixInput, shape);
   const place = { offset, channels: shape.channels };
-  if (gain !== 1) amplify(block, place, () => gain);
+  amplified(block, gain);
   for (const curve of curves) {
     if (isFull(curve, offset / length, (offset + count) / length)) continue;
     amplify(block, place, gainsAlong(curve, length, shape));

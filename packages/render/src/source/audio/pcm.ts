@@ -60,18 +60,27 @@ export function conformTo(raw: Raw): Filter[] {
   ];
 }
 
+/** Every read passes through this, as fresh memory costs more than the reading. */
+let readBuffer = new ArrayBuffer(0);
+
 export function readRaw(path: string, raw: Raw, from: number, count: number): Samples {
   const { View, scale } = STORAGE[raw.storage];
-  const stored = new View(count * raw.channels);
+  const bytes = count * bytesPerSample(raw);
+  if (readBuffer.byteLength < bytes) readBuffer = new ArrayBuffer(bytes);
   const file = openSync(path, 'r');
   try {
-    readSync(file, stored, 0, stored.byteLength, from * bytesPerSample(raw));
+    const got = readSync(file, new Uint8Array(readBuffer), 0, bytes, from * bytesPerSample(raw));
+    new Uint8Array(readBuffer).fill(0, got, bytes);
   } finally {
     closeSync(file);
   }
-  const samples = new Float64Array(stored.length);
-  for (let index = 0; index < samples.length; index++) samples[index] = (stored[index] as number) * scale;
-  return samples;
+  return amplified(new Float64Array(new View(readBuffer, 0, count * raw.channels)), scale);
+}
+
+/** Multiplies every sample by one gain, in place. */
+export function amplified(block: Samples, gain: number): Samples {
+  if (gain !== 1) for (let index = 0; index < block.length; index++) block[index] = (block[index] as number) * gain;
+  return block;
 }
 
 export function addTo(sum: Samples, block: Samples, first: number): void {

@@ -47,7 +47,7 @@ async function findNeededPackets(
     for (let at = Math.floor(from / PACKET) - 1; at * PACKET < from + count; at++) needed.get(aac)?.add(at);
     return summed([], count, raw);
   });
-  for (const _ of encoderInput(await applyMaster(plan, pcm, context.signal), seams)) throwIfAborted(context.signal);
+  for (const _ of encoderInput((await applyMaster(plan, pcm)).read, seams)) throwIfAborted(context.signal);
   let place = 0;
   const placesOf = (packets: Set<number>): Places =>
     new Map([...packets].sort((left, right) => left - right).map((packet) => [packet, place++]));

@@ -18,7 +18,7 @@ const LEAST_CELL_SHARE = 1 / 8;
 /** A shorter piece is encoded whole in about the time that it takes to start an encoder. */
 const LEAST_PACKETS = 900;
 /** An MP4 header counts samples in 32 bits. */
-const MOST_SAMPLES = 2 ** 31;
+export const MOST_SAMPLES = 2 ** 31;
 
 export interface Packets {
   first: number;

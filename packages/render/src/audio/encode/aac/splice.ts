@@ -4,8 +4,7 @@ import type { RenderContext } from '../../../context.js';
 import { runFfmpeg } from '../../../ffmpeg/run.js';
 import { packetsOf } from '../../../formats/aac/adts.js';
 import { mapConcurrently } from '../../../runtime/pool.js';
-import { blocksOf, bytesOf, type Reader, rawInput, type Samples, workingRaw } from '../../../source/audio/pcm.js';
-import { amplify } from '../../mix/fade.js';
+import { amplified, blocksOf, bytesOf, type Reader, rawInput, type Samples, workingRaw } from '../../../source/audio/pcm.js';
 import { EVERYWHERE, limited, mayOverflow } from '../../mix/limiter.js';
 import { applyMaster } from '../../mix/master.js';
 import { PcmCache } from '../../mix/pcm-cache.js';
@@ -23,11 +22,11 @@ export function* encoderInput(read: Reader, wanted: readonly Packets[]): Iterabl
 }
 
 /** Encodes stretches of a sound in one process, each with its lead-in and lead-out. */
-async function encodePackets(
+export async function encodePackets(
   read: Reader,
   wanted: readonly Packets[],
   path: string,
-  { encoding }: AudioPlan,
+  { encoding }: Pick<AudioPlan, 'encoding'>,
   context: RenderContext,
 ) {
   const raw = workingRaw(encoding);
@@ -42,7 +41,7 @@ async function encodePackets(
 }
 
 /** The packets that `encodePackets` was asked for. */
-async function readPackets(path: string, wanted: readonly Packets[]): Promise<Buffer[][]> {
+export async function readPackets(path: string, wanted: readonly Packets[]): Promise<Buffer[][]> {
   const all = packetsOf(await readFile(path));
   let fed = 0;
   const kept = wanted.map((packets) => {
@@ -61,10 +60,7 @@ async function encodeCell(cell: Cell, plan: AudioPlan, pcm: PcmCache, context: R
   const cacheKey = { kind: 'packets', extension: 'aac', inputs: { version, build, encoding, cell } };
   const { path } = await context.cache.getOrCreate(cacheKey, async (draft) => {
     const source = await pcm.source(cell.source);
-    const read: Reader = (offset, count) =>
-      cell.gain === 1
-        ? source(offset, count)
-        : amplify(source(offset, count), { ...encoding, offset }, () => cell.gain);
+    const read: Reader = (offset, count) => amplified(source(offset, count), cell.gain);
     const mayClip = cell.gain > 1 || mayOverflow(encoding);
     await encodePackets(mayClip ? limited(read, EVERYWHERE, encoding) : read, [cell], draft, plan, context);
   });
@@ -74,7 +70,7 @@ async function encodeCell(cell: Cell, plan: AudioPlan, pcm: PcmCache, context: R
 /** The packets of each seam, all from one process. */
 export async function encodeSeams(plan: AudioPlan, seams: readonly Packets[], pcm: PcmCache, context: RenderContext) {
   const scratch = context.cache.scratch('aac');
-  await encodePackets(await applyMaster(plan, pcm, context.signal), seams, scratch, plan, context);
+  await encodePackets((await applyMaster(plan, pcm)).read, seams, scratch, plan, context);
   return readPackets(scratch, seams);
 }
 

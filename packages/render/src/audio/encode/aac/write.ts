@@ -27,6 +27,6 @@ export async function writeTrack(
     start: PACKET,
     length,
   };
-  await writeMovie(path, { container: 'mp4', tracks: [track] }, signal);
+  await writeMovie(path, { container: encoding.extension === 'm4a' ? 'm4a' : 'mp4', tracks: [track] }, signal);
   await rm(scratch);
 }

@@ -4,7 +4,7 @@ import type { LoudnessScan } from './scan.js';
 
 /** A gain, then a limiter, and the loudness that they give. */
 export interface Levelling {
-  gain: number;
+  gainDb: number;
   limiter: Envelope;
   lufs: number;
 }
@@ -17,8 +17,8 @@ const RELATIVE_GATE = 0.1;
 const LIMITING = { attack: 0.003, hold: 0.015, release: 0.06 };
 /** The most gain that is added to make up for what the limiter takes. */
 const MOST_DRIVE_DB = 30;
-const CLOSE_ENOUGH_LU = 0.05;
-const BISECTIONS = 10;
+/** The gain is a whole number of these, so that most cuts leave it as it was, and with it the sound before them. */
+const STEP_DB = 0.2;
 
 const lufsOf = (power: number) => 10 * Math.log10(power) - 0.691;
 const mean = (values: readonly number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -34,7 +34,8 @@ export function loudnessOf(
   for (let first = 0; first < powers.length; first += hop) {
     let sum = 0;
     for (let at = first; at < Math.min(first + hop, powers.length); at++) {
-      sum += (powers[at] as number) * (limiter?.gains[at] ?? 1) ** 2;
+      const level = limiter?.gains[at] ?? 1;
+      sum += (powers[at] as number) * level * level;
     }
     hops.push(sum * gain ** 2);
   }
@@ -47,23 +48,35 @@ export function loudnessOf(
   return heard.length === 0 ? Number.NEGATIVE_INFINITY : lufsOf(mean(heard.filter((power) => power > floor)));
 }
 
+/** A gain, with the limiter that then keeps every peak under the ceiling. */
+export function withGain(scan: LoudnessScan, gainDb: number, ceilingDb: number): Levelling {
+  const { peaks, cell, sampleRate } = scan;
+  const highest = fromDecibels(ceilingDb - gainDb);
+  const depths = new Float32Array(peaks.length);
+  for (let at = 0; at < peaks.length; at++) {
+    if ((peaks[at] as number) > highest) depths[at] = toDecibels((peaks[at] as number) / highest);
+  }
+  const limiter = envelopeUnder(depths, cell, sampleRate, LIMITING);
+  return { gainDb, limiter, lufs: loudnessOf(scan, fromDecibels(gainDb), limiter) };
+}
+
 /** The levelling that comes nearest to a loudness with no peak over the ceiling. Silence is given no gain. */
 export function levelling(scan: LoudnessScan, lufs: number, ceilingDb: number): Levelling {
-  const { peaks, cell, sampleRate } = scan;
-  const withGain = (gainDb: number) => {
-    const [gain, highest] = [fromDecibels(gainDb), fromDecibels(ceilingDb - gainDb)];
-    const depths = peaks.map((peak) => (peak > highest ? toDecibels(peak / highest) : 0));
-    const limiter = envelopeUnder(depths, cell, sampleRate, LIMITING);
-    return { gain, limiter, lufs: loudnessOf(scan, gain, limiter) };
-  };
   const own = loudnessOf(scan, 1);
-  if (!Number.isFinite(own)) return withGain(0);
-  let [least, most] = [lufs - own - MOST_DRIVE_DB, lufs - own + MOST_DRIVE_DB];
-  for (let attempt = 0; ; attempt++) {
-    const gainDb = (least + most) / 2;
-    const tried = withGain(gainDb);
-    if (Math.abs(tried.lufs - lufs) < CLOSE_ENOUGH_LU || attempt === BISECTIONS) return tried;
-    if (tried.lufs < lufs) least = gainDb;
-    else most = gainDb;
+  if (!Number.isFinite(own)) return withGain(scan, 0, ceilingDb);
+  let steps = Math.round((lufs - own) / STEP_DB);
+  let [least, most] = [steps - MOST_DRIVE_DB / STEP_DB, steps + MOST_DRIVE_DB / STEP_DB];
+  const missOf = (tried: Levelling) => Math.abs(lufs - tried.lufs);
+  let [best, last]: (Levelling | undefined)[] = [];
+  for (;;) {
+    const tried = withGain(scan, steps * STEP_DB, ceilingDb);
+    if (!best || missOf(tried) < missOf(best)) best = tried;
+    if (tried.lufs < lufs) least = steps + 1;
+    else most = steps - 1;
+    if (missOf(best) <= STEP_DB / 2 || least > most) return best;
+    // The harder the limiter works, the less a step adds.
+    const slope: number = last ? (tried.lufs - last.lufs) / (tried.gainDb - last.gainDb) : 1;
+    const next: number = slope > 0 ? steps + (lufs - tried.lufs) / slope / STEP_DB : (least + most) / 2;
+    [steps, last] = [Math.min(most, Math.max(least, Math.round(next))), tried];
   }
 }

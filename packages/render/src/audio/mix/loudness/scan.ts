@@ -1,5 +1,8 @@
+import type { Range } from '#core';
+import type { RenderContext } from '../../../context.js';
 import { type Reader, type Samples, scan } from '../../../source/audio/pcm.js';
 import type { Shape } from '../../../source/audio/track.js';
+import { BLOCK_SECONDS, blocksIn, getLevels, type KeyedSound } from '../keyed.js';
 
 /** What is known of each cell of a sound. From this, the effect of any gain or limit is found without reading again. */
 export interface LoudnessScan {
@@ -11,7 +14,10 @@ export interface LoudnessScan {
   peaks: Float32Array;
 }
 
+const VERSION = 1;
 const CELL_SECONDS = 0.001;
+/** The weighting has forgotten what came this long before. */
+const SETTLING_SECONDS = 0.05;
 const SURROUND_WEIGHTS = [1, 1, 1, 0, 1.41, 1.41, 1.41, 1.41];
 /** The samples on each side that a value between two samples is made from. */
 const TAPS = 8;
@@ -20,12 +26,25 @@ const CREST_SHARE = 0.75;
 
 const weightsOf = (layout: Shape['layout']) => (/^[57]\.1/.test(layout ?? '') ? SURROUND_WEIGHTS : []);
 
-const KERNELS = [-0.5, -0.25, 0.25, 0.5].map((shift) =>
+const [QUARTER, HALF] = [0.25, 0.5].map((shift) =>
   Float64Array.from({ length: 2 * TAPS + 1 }, (_, tap) => {
     const angle = Math.PI * (tap - TAPS - shift);
     return (Math.sin(angle) / angle) * Math.cos(angle / (2 * TAPS + 2)) ** 2;
   }),
-);
+) as [Float64Array, Float64Array];
+
+/** The amplitude at a quarter and at half of the way from a crest to its higher neighbour, where its top lies. */
+function highestAround(block: Samples, index: number, stride: number): number {
+  const rise = (block[index + stride] as number) - (block[index - stride] as number);
+  const step = rise * (block[index] as number) > 0 ? stride : -stride;
+  let quarter = 0;
+  let half = 0;
+  for (let tap = 0, at = index - TAPS * step; tap <= 2 * TAPS; tap++, at += step) {
+    quarter += (QUARTER[tap] as number) * (block[at] as number);
+    half += (HALF[tap] as number) * (block[at] as number);
+  }
+  return Math.max(Math.abs(quarter), Math.abs(half));
+}
 
 /** The standard's K-weighting, a shelf and a high-pass, at any rate. It gives the mean square of each run of samples. */
 function weigher(sampleRate: number) {
@@ -66,19 +85,16 @@ function weigher(sampleRate: number) {
 function truePeak(block: Samples, first: number, count: number, stride: number): number {
   const end = first + count * stride;
   let highest = 0;
-  for (let index = first; index < end; index += stride) highest = Math.max(highest, Math.abs(block[index] as number));
+  for (let index = first; index < end; index += stride) {
+    const size = Math.abs(block[index] as number);
+    if (size > highest) highest = size;
+  }
   let peak = highest;
   for (let index = first; index < end; index += stride) {
     const sample = block[index] as number;
     if (Math.abs(sample) <= highest * CREST_SHARE) continue;
     if ((sample - (block[index - stride] as number)) * (sample - (block[index + stride] as number)) < 0) continue;
-    for (const kernel of KERNELS) {
-      let value = 0;
-      for (let tap = 0; tap < kernel.length; tap++) {
-        value += (kernel[tap] as number) * (block[index + (tap - TAPS) * stride] as number);
-      }
-      peak = Math.max(peak, Math.abs(value));
-    }
+    peak = Math.max(peak, highestAround(block, index, stride));
   }
   return peak;
 }
@@ -86,7 +102,7 @@ function truePeak(block: Samples, first: number, count: number, stride: number):
 /** The powers alone, of `count` cells from the `first` on. */
 export async function scanPowers(
   read: Reader,
-  { cell, first: from, count }: { cell: number; first: number; count: number },
+  { cell, first: from, count }: Cells,
   { sampleRate, channels, layout }: Shape,
   signal?: AbortSignal,
 ): Promise<Float32Array> {
@@ -104,19 +120,30 @@ export async function scanPowers(
   return powers;
 }
 
-export async function scanLoudness(
-  read: Reader,
-  length: number,
-  shape: Shape,
-  signal?: AbortSignal,
-): Promise<LoudnessScan> {
+/** A run of cells, of `cell` samples each. */
+export interface Cells {
+  cell: number;
+  first: number;
+  count: number;
+}
+
+/** The samples that `scanCells` reads. */
+export function rangeRead({ cell, first, count }: Cells, { sampleRate }: Shape): Range {
+  return { start: first * cell - Math.ceil(sampleRate * SETTLING_SECONDS), end: (first + count) * cell + TAPS };
+}
+
+/** The power of each cell, and then the peak of each. */
+export async function scanCells(read: Reader, run: Cells, shape: Shape, signal?: AbortSignal): Promise<Float32Array> {
   const { sampleRate, channels, layout } = shape;
-  const cell = Math.ceil(sampleRate * CELL_SECONDS);
-  const [powers, peaks] = [new Float32Array(Math.ceil(length / cell)), new Float32Array(Math.ceil(length / cell))];
-  const weighers = Array.from({ length: channels }, () => weigher(sampleRate));
-  const weights = weightsOf(layout);
-  for await (const { first, cells } of scan(length, cell, signal)) {
-    const block = read(first * cell - TAPS, cells * cell + 2 * TAPS);
+  const { cell, count } = run;
+  const levels = new Float32Array(2 * count);
+  const [powers, peaks] = [levels.subarray(0, count), levels.subarray(count)];
+  const [weighers, weights] = [Array.from({ length: channels }, () => weigher(sampleRate)), weightsOf(layout)];
+  const [from, { start }] = [run.first * cell, rangeRead(run, shape)];
+  const before = read(start, from - start);
+  for (const [channel, weigh] of weighers.entries()) weigh(before, channel, from - start, channels);
+  for await (const { first, cells } of scan(count * cell, cell, signal)) {
+    const block = read(from + first * cell - TAPS, cells * cell + 2 * TAPS);
     for (const [channel, weigh] of weighers.entries()) {
       for (let at = first; at < first + cells; at++) {
         const index = (TAPS + (at - first) * cell) * channels + channel;
@@ -125,5 +152,40 @@ export async function scanLoudness(
       }
     }
   }
+  return levels;
+}
+
+/** The blocks in which a sound is scanned. */
+export function cellsOf(length: number, cell: number, { sampleRate }: Shape): Cells[] {
+  const blocks = blocksIn(Math.ceil(length / cell), Math.round((BLOCK_SECONDS * sampleRate) / cell));
+  return blocks.map((block) => ({ cell, ...block }));
+}
+
+/** One scan from what `scanCells` gave for each block. */
+export function joinScans(blocks: readonly Float32Array[], cell: number, { sampleRate }: Shape): LoudnessScan {
+  const total = blocks.reduce((sum, { length }) => sum + length / 2, 0);
+  const [powers, peaks] = [new Float32Array(total), new Float32Array(total)];
+  let first = 0;
+  for (const levels of blocks) {
+    powers.set(levels.subarray(0, levels.length / 2), first);
+    peaks.set(levels.subarray(levels.length / 2), first);
+    first += levels.length / 2;
+  }
   return { cell, sampleRate, powers, peaks };
+}
+
+/** Reads only the blocks that have not been scanned before. */
+export async function scanLoudness(
+  { read, keyOf }: KeyedSound,
+  length: number,
+  shape: Shape,
+  context: RenderContext,
+): Promise<LoudnessScan> {
+  const cell = Math.ceil(shape.sampleRate * CELL_SECONDS);
+  const blocks: Float32Array[] = [];
+  for (const cells of cellsOf(length, cell, shape)) {
+    const inputs = { scan: VERSION, cells, sound: keyOf(rangeRead(cells, shape)) };
+    blocks.push(await getLevels(inputs, () => scanCells(read, cells, shape, context.signal), context));
+  }
+  return joinScans(blocks, cell, shape);
 }
