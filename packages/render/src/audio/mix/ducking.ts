@@ -1,5 +1,6 @@
 import type { RenderContext } from '../../context.js';
 import { type Reader, scan } from '../../source/audio/pcm.js';
+import { recycle } from '../../source/audio/recycle.js';
 import type { Shape } from '../../source/audio/track.js';
 import { toDecibels } from '../plan/decibels.js';
 import { type Envelope, envelopeUnder } from './envelope.js';
@@ -26,6 +27,7 @@ async function levelsOf(
   for await (const { first, cells } of scan(count * cell, cell, signal)) {
     const block = read(from + first * cell, cells * cell);
     for (let at = 0; at < cells; at++) levels[first + at] = levelIn(block, at * cell * channels, cell * channels);
+    recycle(block);
   }
   return levels;
 }

@@ -3,6 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import { throwIfAborted } from '#core';
 import type { Options } from '../../ffmpeg/confine.js';
 import type { Filter } from '../../types/filter.js';
+import { recycle, unfilled } from './recycle.js';
 import type { Depth, Shape, SoundTrack } from './track.js';
 
 /** Interleaved, from -1 to 1. Positions and counts are in samples of one channel. */
@@ -74,7 +75,9 @@ export function readRaw(path: string, raw: Raw, from: number, count: number): Sa
   } finally {
     closeSync(file);
   }
-  return amplified(new Float64Array(new View(readBuffer, 0, count * raw.channels)), scale);
+  const samples = unfilled(count * raw.channels);
+  samples.set(new View(readBuffer, 0, samples.length));
+  return amplified(samples, scale);
 }
 
 /** Multiplies every sample by one gain, in place. */
@@ -83,10 +86,12 @@ export function amplified(block: Samples, gain: number): Samples {
   return block;
 }
 
+/** Adds a block to a sum, and recycles it. */
 export function addTo(sum: Samples, block: Samples, first: number): void {
   for (let index = 0; index < block.length; index++) {
     sum[first + index] = (sum[first + index] as number) + (block[index] as number);
   }
+  recycle(block);
 }
 
 /** Samples, and their position in a block. */
@@ -98,13 +103,18 @@ export interface Overlay {
 /** A block of `count` samples with the parts added up in it. One part that fills it is not copied. */
 export function summed(parts: readonly Overlay[], count: number, { channels }: Shape): Samples {
   if (parts.length === 1 && parts[0]?.samples.length === count * channels) return parts[0].samples;
-  const sum = new Float64Array(count * channels);
+  const sum = unfilled(count * channels).fill(0);
   for (const { at, samples } of parts) addTo(sum, samples, at * channels);
   return sum;
 }
 
+/** Each block is valid until the next is asked for. */
 export function* blocksOf(read: Reader, from: number, length: number): Iterable<Samples> {
-  for (let done = 0; done < length; done += BLOCK) yield read(from + done, Math.min(BLOCK, length - done));
+  for (let done = 0; done < length; done += BLOCK) {
+    const block = read(from + done, Math.min(BLOCK, length - done));
+    yield block;
+    recycle(block);
+  }
 }
 
 /** Goes through a sound a block of whole cells at a time, and lets other work run in between. */
@@ -122,7 +132,7 @@ export async function* bytesOf(blocks: Iterable<Samples>, { storage }: Raw): Asy
   let gathered: Uint8Array[] = [];
   let bytes = 0;
   for (const block of blocks) {
-    const stored = storage === 'f64' ? block : new Float32Array(block);
+    const stored = storage === 'f64' ? block.slice() : new Float32Array(block);
     gathered.push(new Uint8Array(stored.buffer, stored.byteOffset, stored.byteLength));
     bytes += stored.byteLength;
     if (bytes < WRITE_BYTES) continue;

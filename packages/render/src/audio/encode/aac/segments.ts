@@ -12,14 +12,21 @@ import { writeTrack } from './write.js';
 
 /** The packets that two neighbours both encode. */
 const OVERLAP = 12;
-/** Substituted noise depends on where a decoder started, so a block's peaks could not be measured apart. */
-const EXACT = ['-aac_pns', 0];
+/**
+ * Substituted noise depends on where a decoder started, so that a block's peaks could not be measured apart.
+ * Intensity stereo moves peaks, and a peak that is too high costs another encode.
+ */
+const EXACT = ['-aac_pns', 0, '-aac_is', 0];
+/** Bits a second for each channel. With fewer, an encoder needs those two savings. */
+const LEAST_BIT_RATE = 64_000;
 
 /** Whether a track is worth encoding in segments, and its packets can be joined. */
 export function suitsSegments({ encoding, window }: AudioPlan): boolean {
   const isLong = window.length > 1.5 * BLOCK_SECONDS * encoding.sampleRate && window.length < MOST_SAMPLES;
   const isMp4 = encoding.extension === 'mp4' || encoding.extension === 'm4a';
-  return encoding.encoder === 'aac' && encoding.channels <= 2 && isMp4 && isLong && window.start === 0;
+  const isAac = encoding.encoder === 'aac' && encoding.channels <= 2;
+  const hasBits = (encoding.bitRate ?? 0) >= LEAST_BIT_RATE * encoding.channels;
+  return isAac && hasBits && isMp4 && isLong && window.start === 0;
 }
 
 function segmentsOf({ encoding, window }: AudioPlan): Packets[] {

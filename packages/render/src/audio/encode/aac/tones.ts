@@ -7,7 +7,7 @@ import { readTrack } from '../../../formats/mp4/read.js';
 import { bytesOf, rawInput, type Samples, workingRaw } from '../../../source/audio/pcm.js';
 import { type SoundEncoding, sparingAacOptions } from '../../plan/codecs.js';
 import { spectrumMeter } from '../spectrum.js';
-import { PACKET } from './plan.js';
+import { LEAD_IN, PACKET } from './plan.js';
 
 // ffmpeg's AAC encoder spends spare bits on ever finer steps. A loud, pure tone leaves so many that its value passes
 // the largest that AAC can write and is clipped, which is heard as bursts. Such packets are made again with fewer bits.
@@ -80,6 +80,38 @@ function runAround(packet: number, joinsAfter: (packet: number) => boolean): num
   return last - first < LONGEST_RUN ? Array.from({ length: last - first + 1 }, (_, at) => first + at) : [];
 }
 
+/** The packets near those that were clipped, made with few bits, by their numbers. */
+async function encodeSparingly(
+  blocks: Iterable<Samples>,
+  clipped: readonly number[],
+  encoding: SoundEncoding,
+  context: RenderContext,
+): Promise<Map<number, Buffer>> {
+  const reach = LONGEST_RUN + 1 + LEAD_IN;
+  const near = new Set(clipped.flatMap((at) => Array.from({ length: 2 * reach + 1 }, (_, step) => at - reach + step)));
+  const size = PACKET * encoding.channels;
+  const fed: number[] = [];
+  function* excerpts() {
+    let packet = 0;
+    for (const block of blocks) {
+      for (let first = 0; first < block.length; first += size, packet++) {
+        if (!near.has(packet)) continue;
+        fed.push(packet);
+        yield block.subarray(first, first + size);
+      }
+    }
+  }
+  const [raw, scratch] = [workingRaw(encoding), context.cache.scratch('aac')];
+  const invocation = {
+    inputs: [{ stream: bytesOf(excerpts(), raw), options: rawInput(raw) }],
+    outputs: [{ path: scratch, options: [...sparingAacOptions(encoding), '-f', 'adts'] }],
+  };
+  await context.pool.run(() => runFfmpeg(invocation, context), { urgent: true });
+  // An encoder ends with one packet more than it was given.
+  fed.push((fed.at(-1) as number) + 1);
+  return new Map(packetsOf(await readFile(scratch)).map((packet, at) => [fed[at] as number, packet]));
+}
+
 /** Has `encode` write the sound that `samples` gives to `path`, and then replaces any AAC packets that it clipped. */
 export async function encodeWithCleanTones(
   {
@@ -101,22 +133,16 @@ export async function encodeWithCleanTones(
   const clipped = [...tones.keys()].filter((at) => packets[at] && bitsOf(packets[at]).includes(LARGEST_VALUE));
   if (clipped.length === 0) return;
 
-  const [raw, scratch] = [workingRaw(encoding), context.cache.scratch('aac')];
-  const invocation = {
-    inputs: [{ stream: bytesOf(samples(), raw), options: rawInput(raw) }],
-    outputs: [{ path: scratch, options: [...sparingAacOptions(encoding), '-f', 'adts'] }],
-  };
-  await context.pool.run(() => runFfmpeg(invocation, context), { urgent: true });
-  const spare = packetsOf(await readFile(scratch));
+  const spare = await encodeSparingly(samples(), clipped, encoding, context);
   const overlapsAlike = (at: number) => {
     const slope = slopeOf(packets[at], encoding);
-    return !packets[at] || (slope !== undefined && slope === slopeOf(spare[at], encoding));
+    return !packets[at] || (slope !== undefined && slope === slopeOf(spare.get(at), encoding));
   };
-  const fitsOver = (at: number) => (spare[at]?.length ?? Infinity) <= (packets[at]?.length ?? 0);
+  const fitsOver = (at: number) => (spare.get(at)?.length ?? Infinity) <= (packets[at]?.length ?? 0);
   const replaced = clipped.flatMap((at) => {
     const run = runAround(at, overlapsAlike);
     return run.every(fitsOver) && (run.length === 1 || (tones.get(at) as number) > VERY_LOUD) ? run : [];
   });
-  for (const at of new Set(replaced)) overwrite(packets[at] as Buffer, spare[at] as Buffer);
+  for (const at of new Set(replaced)) overwrite(packets[at] as Buffer, spare.get(at) as Buffer);
   await writeFile(path, bytes);
 }

@@ -1,6 +1,7 @@
 import type { Range } from '#core';
 import type { RenderContext } from '../../../context.js';
 import { type Reader, type Samples, scan } from '../../../source/audio/pcm.js';
+import { recycle } from '../../../source/audio/recycle.js';
 import type { Shape } from '../../../source/audio/track.js';
 import { BLOCK_SECONDS, blocksIn, getLevels, type KeyedSound } from '../keyed.js';
 
@@ -116,6 +117,7 @@ export async function scanPowers(
         powers[first + at] = (powers[first + at] as number) + (weights[channel] ?? 1) * power;
       }
     }
+    recycle(block);
   }
   return powers;
 }
@@ -151,6 +153,7 @@ export async function scanCells(read: Reader, run: Cells, shape: Shape, signal?:
         peaks[at] = Math.max(peaks[at] as number, truePeak(block, index, cell, channels));
       }
     }
+    recycle(block);
   }
   return levels;
 }
