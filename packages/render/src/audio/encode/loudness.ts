@@ -29,6 +29,10 @@ const METERS_DIFFER_DB = 0.1;
 const LOCAL_ATTEMPTS = 3;
 /** A change to the limiter that is this far inside a block leaves the blocks beside it as they are. */
 const INSIDE_SECONDS = 1.2;
+/** Sound this near to a peak that was too high is given this much more room than it lacked. */
+const [NEAR_SECONDS, ROOM_DB] = [0.25, 0.5];
+
+const toleranceAt = (attempt: number) => (attempt > 1 ? PROMISED_LU - MARGIN_DB : AIMED_LU);
 
 function outOfReach(target: Target, { lufs, truePeak }: Target): CutlogError {
   const [asked, got] = [
@@ -64,23 +68,25 @@ async function measure(
 }
 
 /**
- * Overstates a sound's peaks in each block that was encoded with one over `highestDb`, so that the limiter leaves more
- * room there. All of the block is given room, as a new encoding raises other peaks than the last did.
+ * Overstates a sound's peaks where it was encoded with one over `highestDb`, so that the limiter leaves more room there.
+ * The rest of that block is given a little too, as a new encoding raises other peaks than the last did.
  */
 function withRoom(sound: LoudnessScan, encoded: LoudnessScan, highestDb: number): LoudnessScan {
   const peaks = sound.peaks.slice();
   const cellAt = (seconds: number) => Math.max(0, Math.round((seconds * sound.sampleRate) / sound.cell));
-  const step = encoded.cell / encoded.sampleRate;
+  const raise = (start: number, end: number, decibels: number) => {
+    const [gain, last] = [fromDecibels(decibels), Math.min(cellAt(end), peaks.length)];
+    for (let at = cellAt(start); at < last; at++) {
+      peaks[at] = Math.max(peaks[at] as number, (sound.peaks[at] as number) * gain);
+    }
+  };
   for (const [index, peak] of encoded.peaks.entries()) {
     const over = toDecibels(peak) - highestDb;
     if (over <= 0) continue;
-    const block = Math.floor((index * step) / BLOCK_SECONDS) * BLOCK_SECONDS;
-    const start = cellAt(Math.min(block + INSIDE_SECONDS, (index - 1) * step));
-    const end = cellAt(Math.max(block + BLOCK_SECONDS - INSIDE_SECONDS, (index + 2) * step));
-    const raise = fromDecibels(over + MARGIN_DB);
-    for (let at = start; at < Math.min(end, peaks.length); at++) {
-      peaks[at] = Math.max(peaks[at] as number, (sound.peaks[at] as number) * raise);
-    }
+    const time = (index * encoded.cell) / encoded.sampleRate;
+    const block = Math.floor(time / BLOCK_SECONDS) * BLOCK_SECONDS;
+    raise(block + INSIDE_SECONDS, block + BLOCK_SECONDS - INSIDE_SECONDS, Math.min(over, ROOM_DB) + MARGIN_DB);
+    raise(time - NEAR_SECONDS, time + NEAR_SECONDS, over + ROOM_DB);
   }
   return { ...sound, peaks };
 }
@@ -106,8 +112,9 @@ export async function meetLoudness(
     await writeAt(levels);
     if (!Number.isFinite(lufs)) return;
     let reading = await measure(path, plan, context);
-    for (let [tries, peaks] = [0, scanned]; tries < LOCAL_ATTEMPTS && reading.truePeak > target.truePeak; tries++) {
-      if (!reading.scan) break;
+    const isLoudEnough = !isMeasurable || Math.abs(target.lufs - reading.lufs) <= toleranceAt(attempt);
+    for (let [tries, peaks] = [0, scanned]; isLoudEnough && tries < LOCAL_ATTEMPTS; tries++) {
+      if (!reading.scan || reading.truePeak <= target.truePeak) break;
       peaks = withRoom(peaks, reading.scan, target.truePeak - METERS_DIFFER_DB);
       await writeAt(withGain(peaks, levels.gainDb, ceiling));
       reading = await measure(path, plan, context);
@@ -115,7 +122,7 @@ export async function meetLoudness(
     const heard = isMeasurable && reading.lufs > SILENCE_LUFS ? reading.lufs : lufs;
     const [short, over] = [target.lufs - heard, reading.truePeak - target.truePeak];
     const isLast = attempt === ATTEMPTS || (aim - lufs > AIMED_LU && over <= 0);
-    if (over <= 0 && Math.abs(short) <= (isLast || attempt > 1 ? PROMISED_LU - MARGIN_DB : AIMED_LU)) return;
+    if (over <= 0 && Math.abs(short) <= toleranceAt(isLast ? ATTEMPTS : attempt)) return;
     if (isLast) throw outOfReach(target, { ...reading, lufs: heard });
     if (over > 0) ceiling -= over + MARGIN_DB * attempt;
     aim = lufs + short;

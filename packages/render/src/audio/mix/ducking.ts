@@ -50,7 +50,7 @@ export async function findDucking(
   for (const { first, count } of blocksIn(levels.length, BLOCK_SECONDS / CELL_SECONDS)) {
     const range = { start: first * cell, end: (first + count) * cell };
     const measure = () => levelsOf(piece.read, range.start, count, cell, channels, context.signal);
-    levels.set(await getLevels({ ducking: VERSION, range, sound: piece.keyOf(range) }, measure, context), first);
+    levels.set(await getLevels({ ducking: VERSION, sound: piece.keyOf(range) }, measure, context), first);
   }
   const heard = levels.filter((level) => level > SILENCE_DB).sort();
   // In whole decibels, or each cut would move it by a hair, and change the music all through the piece.

@@ -57,7 +57,7 @@ async function openPiece({ version, build, piece }: AudioPlan, pcm: PcmCache): P
     const inputs = inputsIn(piece.mixInputs, widened(range, raw));
     const used = [...new Set(inputs.map(({ material }) => material))];
     const renumbered = inputs.map((input) => ({ ...input, material: used.indexOf(input.material) }));
-    return { version, build, raw, materials: used.map((index) => piece.materials[index]), inputs: renumbered };
+    return { version, build, raw, range, materials: used.map((index) => piece.materials[index]), inputs: renumbered };
   };
   return { read: await pcm.mixdown(piece), keyOf };
 }

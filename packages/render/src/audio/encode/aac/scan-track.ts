@@ -7,6 +7,7 @@ import { mapConcurrently } from '../../../runtime/pool.js';
 import { type Reader, rawOutput, readRaw, summed, workingRaw } from '../../../source/audio/pcm.js';
 import { blocksIn, digestOf, getLevels, hasLevels } from '../../mix/keyed.js';
 import { type Cells, cellsOf, joinScans, type LoudnessScan, rangeRead, scanCells } from '../../mix/loudness/scan.js';
+import { exactPeak } from '../../mix/loudness/true-peak.js';
 import type { AudioPlan } from '../../plan/plan.js';
 import { PACKET } from './plan.js';
 
@@ -72,7 +73,8 @@ async function scanBlocks(blocks: readonly Block[], plan: AudioPlan, context: Re
   const scratch = context.cache.scratch('pcm');
   const readers = missing.length > 0 ? await decodeBlocks(missing, scratch, plan, context) : [];
   const scans = blocks.map((block, at) => {
-    const measure = () => scanCells(readers[missing.indexOf(block)] as Reader, block.cells, shape, context.signal);
+    const measure = () =>
+      scanCells(readers[missing.indexOf(block)] as Reader, block.cells, shape, exactPeak, context.signal);
     return getLevels(keys[at] as object, measure, context);
   });
   return Promise.all(scans).finally(() => rm(scratch, { force: true }));

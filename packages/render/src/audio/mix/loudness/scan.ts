@@ -4,6 +4,7 @@ import { type Reader, type Samples, scan } from '../../../source/audio/pcm.js';
 import { recycle } from '../../../source/audio/recycle.js';
 import type { Shape } from '../../../source/audio/track.js';
 import { BLOCK_SECONDS, blocksIn, getLevels, type KeyedSound } from '../keyed.js';
+import { MOST_TAPS, type PeakFinder, quickPeak } from './true-peak.js';
 
 /** What is known of each cell of a sound. From this, the effect of any gain or limit is found without reading again. */
 export interface LoudnessScan {
@@ -20,32 +21,8 @@ const CELL_SECONDS = 0.001;
 /** The weighting has forgotten what came this long before. */
 const SETTLING_SECONDS = 0.05;
 const SURROUND_WEIGHTS = [1, 1, 1, 0, 1.41, 1.41, 1.41, 1.41];
-/** The samples on each side that a value between two samples is made from. */
-const TAPS = 8;
-/** Only a crest this near to the highest of its cell can hide a higher peak. */
-const CREST_SHARE = 0.75;
 
 const weightsOf = (layout: Shape['layout']) => (/^[57]\.1/.test(layout ?? '') ? SURROUND_WEIGHTS : []);
-
-const [QUARTER, HALF] = [0.25, 0.5].map((shift) =>
-  Float64Array.from({ length: 2 * TAPS + 1 }, (_, tap) => {
-    const angle = Math.PI * (tap - TAPS - shift);
-    return (Math.sin(angle) / angle) * Math.cos(angle / (2 * TAPS + 2)) ** 2;
-  }),
-) as [Float64Array, Float64Array];
-
-/** The amplitude at a quarter and at half of the way from a crest to its higher neighbour, where its top lies. */
-function highestAround(block: Samples, index: number, stride: number): number {
-  const rise = (block[index + stride] as number) - (block[index - stride] as number);
-  const step = rise * (block[index] as number) > 0 ? stride : -stride;
-  let quarter = 0;
-  let half = 0;
-  for (let tap = 0, at = index - TAPS * step; tap <= 2 * TAPS; tap++, at += step) {
-    quarter += (QUARTER[tap] as number) * (block[at] as number);
-    half += (HALF[tap] as number) * (block[at] as number);
-  }
-  return Math.max(Math.abs(quarter), Math.abs(half));
-}
 
 /** The standard's K-weighting, a shelf and a high-pass, at any rate. It gives the mean square of each run of samples. */
 function weigher(sampleRate: number) {
@@ -83,23 +60,6 @@ function weigher(sampleRate: number) {
   };
 }
 
-function truePeak(block: Samples, first: number, count: number, stride: number): number {
-  const end = first + count * stride;
-  let highest = 0;
-  for (let index = first; index < end; index += stride) {
-    const size = Math.abs(block[index] as number);
-    if (size > highest) highest = size;
-  }
-  let peak = highest;
-  for (let index = first; index < end; index += stride) {
-    const sample = block[index] as number;
-    if (Math.abs(sample) <= highest * CREST_SHARE) continue;
-    if ((sample - (block[index - stride] as number)) * (sample - (block[index + stride] as number)) < 0) continue;
-    peak = Math.max(peak, highestAround(block, index, stride));
-  }
-  return peak;
-}
-
 /** The powers alone, of `count` cells from the `first` on. */
 export async function scanPowers(
   read: Reader,
@@ -131,11 +91,17 @@ export interface Cells {
 
 /** The samples that `scanCells` reads. */
 export function rangeRead({ cell, first, count }: Cells, { sampleRate }: Shape): Range {
-  return { start: first * cell - Math.ceil(sampleRate * SETTLING_SECONDS), end: (first + count) * cell + TAPS };
+  return { start: first * cell - Math.ceil(sampleRate * SETTLING_SECONDS), end: (first + count) * cell + MOST_TAPS };
 }
 
 /** The power of each cell, and then the peak of each. */
-export async function scanCells(read: Reader, run: Cells, shape: Shape, signal?: AbortSignal): Promise<Float32Array> {
+export async function scanCells(
+  read: Reader,
+  run: Cells,
+  shape: Shape,
+  findPeak: PeakFinder,
+  signal?: AbortSignal,
+): Promise<Float32Array> {
   const { sampleRate, channels, layout } = shape;
   const { cell, count } = run;
   const levels = new Float32Array(2 * count);
@@ -145,12 +111,12 @@ export async function scanCells(read: Reader, run: Cells, shape: Shape, signal?:
   const before = read(start, from - start);
   for (const [channel, weigh] of weighers.entries()) weigh(before, channel, from - start, channels);
   for await (const { first, cells } of scan(count * cell, cell, signal)) {
-    const block = read(from + first * cell - TAPS, cells * cell + 2 * TAPS);
+    const block = read(from + first * cell - MOST_TAPS, cells * cell + 2 * MOST_TAPS);
     for (const [channel, weigh] of weighers.entries()) {
       for (let at = first; at < first + cells; at++) {
-        const index = (TAPS + (at - first) * cell) * channels + channel;
+        const index = (MOST_TAPS + (at - first) * cell) * channels + channel;
         powers[at] = (powers[at] as number) + (weights[channel] ?? 1) * weigh(block, index, cell, channels);
-        peaks[at] = Math.max(peaks[at] as number, truePeak(block, index, cell, channels));
+        peaks[at] = Math.max(peaks[at] as number, findPeak(block, index, cell, channels));
       }
     }
     recycle(block);
@@ -188,7 +154,7 @@ export async function scanLoudness(
   const blocks: Float32Array[] = [];
   for (const cells of cellsOf(length, cell, shape)) {
     const inputs = { scan: VERSION, cells, sound: keyOf(rangeRead(cells, shape)) };
-    blocks.push(await getLevels(inputs, () => scanCells(read, cells, shape, context.signal), context));
+    blocks.push(await getLevels(inputs, () => scanCells(read, cells, shape, quickPeak, context.signal), context));
   }
   return joinScans(blocks, cell, shape);
 }
