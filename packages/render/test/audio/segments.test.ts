@@ -34,6 +34,7 @@ const talking = (time) =>
   time % 3 > 2
     ? 0
     : 0.1 * Math.sin(900 * time + time ** 2) + 0.1 * Math.exp(-400 * (time % 0.31)) * Math.sin(9000 * time);
+// At 16 kHz, which an m4a keeps, these take a third of the time.
 const [talkPath, songPath] = [wavOf(talking, 70), wavOf(tone(330, 0.05), 7)];
 const [talk, song] = await Promise.all([renderer.open(talkPath), renderer.open(songPath)]);
 const music = (args = {}) =>
