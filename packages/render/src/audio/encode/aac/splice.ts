@@ -4,7 +4,15 @@ import type { RenderContext } from '../../../context.js';
 import { runFfmpeg } from '../../../ffmpeg/run.js';
 import { packetsOf } from '../../../formats/aac/adts.js';
 import { mapConcurrently } from '../../../runtime/pool.js';
-import { amplified, blocksOf, bytesOf, type Reader, rawInput, type Samples, workingRaw } from '../../../source/audio/pcm.js';
+import {
+  amplified,
+  blocksOf,
+  bytesOf,
+  type Reader,
+  rawInput,
+  type Samples,
+  workingRaw,
+} from '../../../source/audio/pcm.js';
 import { EVERYWHERE, limited, mayOverflow } from '../../mix/limiter.js';
 import { applyMaster } from '../../mix/master.js';
 import { PcmCache } from '../../mix/pcm-cache.js';
