@@ -35,6 +35,12 @@ test.each([
   expect(lengthsOf(batchesOf(chunksOf(name, 12, parts), 2))).toEqual(lengths);
 });
 
+test('at a variable rate, only the parts of one GOP share a decoder', () => {
+  const unsteady = (chunk) => ({ ...chunk, window: { ...chunk.window, steady: false } });
+  expect(lengthsOf(batchesOf(chunksOf('720p', 2, 1).map(unsteady), 1))).toEqual([1, 1]);
+  expect(lengthsOf(batchesOf(chunksOf('720p', 4, 2).map(unsteady), 1))).toEqual([2, 2]);
+});
+
 test('the few chunks of one edit each have a process', () => {
   expect(lengthsOf(batchesOf(chunksOf('720p', 3, 4), 2))).toEqual([1, 1, 1]);
 });

@@ -6,6 +6,7 @@ import { cut, edit, step, testRenderer } from '../support/renderer.js';
 test.each([
   ['neighbouring chunks', { frames: 80, gop: 20 }],
   ['the parts of a long GOP', { frames: 100, gop: 100 }],
+  ['those at a variable rate', { frames: 101, gop: 101, filter: "select='not(eq(mod(n,25),24)+between(n,48,53))'" }],
 ])('%s share a process, and have the bytes that they have alone', async (_, video) => {
   const [together, alone] = [testRenderer({ jobs: 1 }), testRenderer({ jobs: 4 })];
   const { timeline } = await together.open(await markedVideo({ rate: 10, sound: false, ...video }));

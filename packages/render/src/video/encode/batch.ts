@@ -19,14 +19,12 @@ export function largestBatch({ codec, size }: Chunk['encoding']): number {
   return codec === 'h264' ? Math.floor(Math.min(MAX_BATCH, MAX_BATCH_PIXELS / (size.width * size.height))) : 1;
 }
 
-/** Whether its frames are chosen by their timestamps alone, wherever decoding starts. */
+/** Whether it can take its frames from another chunk's decoder. */
 export function canShare(chunk: Chunk): boolean {
-  const { source, window, encoding } = chunk;
+  const { source, encoding } = chunk;
   // A reversed chunk holds all its frames at once.
   if (source.reversed) return false;
-  return (
-    encoding.codec === 'h264' && window.steady && !source.stillFrame && !source.standIn && inputsOf(chunk).length === 1
-  );
+  return encoding.codec === 'h264' && !source.stillFrame && !source.standIn && inputsOf(chunk).length === 1;
 }
 
 const isLater = (chunk: Chunk, { source, window }: Chunk) =>
@@ -62,8 +60,10 @@ export function planBatch(first: Chunk, others: readonly Chunk[], jobs: number, 
   for (;;) {
     const last = batch.at(-1) ?? first;
     const next = waiting.find((chunk) => isNext(chunk, last));
-    const longer: Batch | undefined = next && [...batch, ...restOfGop(next, waiting)];
-    if (!longer || longer.length > most || !fits(longer)) return batch;
+    const added = next ? restOfGop(next, waiting) : [];
+    const longer: Batch = [...batch, ...added];
+    // At a variable rate, the frames that a chunk shows may depend on where decoding starts.
+    if (!next || !added.every(({ window }) => window.steady) || longer.length > most || !fits(longer)) return batch;
     batch = longer;
   }
 }
