@@ -1,16 +1,8 @@
 import { ffmpeg, tempPath } from '../fixtures/index.mjs';
-import { LUFS, MUSIC_DB, SATURATION } from './edit.mjs';
+import { LUFS, MUSIC_DB, outside, SATURATION } from './edit.mjs';
 import { FPS } from './media/piece.mjs';
 import { readBack } from './read-back.mjs';
 import { timed } from './timing.mjs';
-
-/** An expression that is 1 for a frame outside the sorted cuts. It bisects, so many cuts cost no more than a few. */
-function outside(cuts) {
-  if (cuts.length === 0) return '1';
-  const middle = cuts.length >> 1;
-  const [start, end] = cuts[middle];
-  return `if(lt(n,${start}),${outside(cuts.slice(0, middle))},if(lt(n,${end}),0,${outside(cuts.slice(middle + 1))}))`;
-}
 
 const ENCODERS = {
   h264: ['-c:v', 'libx264'],

@@ -35,6 +35,14 @@ export function keptOf({ frames }, { cuts }) {
   return [...sorted, [frames]].map(([start], index) => [sorted[index - 1]?.[1] ?? 0, start]);
 }
 
+/** An expression that is 1 for a frame outside the sorted cuts. It bisects, so many cuts cost no more than a few. */
+export function outside(cuts) {
+  if (cuts.length === 0) return '1';
+  const middle = cuts.length >> 1;
+  const [start, end] = cuts[middle];
+  return `if(lt(n,${start}),${outside(cuts.slice(0, middle))},if(lt(n,${end}),0,${outside(cuts.slice(middle + 1))}))`;
+}
+
 /** The params of Cutlog's `cut`. */
 export const cutParams = (cuts) => ({ ranges: cuts.map(([start, end]) => `${start}f..${end}f`), asOf: 'source' });
 

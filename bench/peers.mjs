@@ -3,7 +3,7 @@ import { execFile } from 'node:child_process';
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
-import { probe, tempPath } from '../fixtures/index.mjs';
+import { framesOf, probe, tempPath } from '../fixtures/index.mjs';
 import { keptOf, SATURATION } from './edit.mjs';
 import { FPS } from './media/piece.mjs';
 import { wrongFrames } from './read-back.mjs';
@@ -42,7 +42,8 @@ const PEERS = {
 async function faultsIn(path, piece, edit) {
   const { width, height, side_data_list: sideData = [] } = (await probe(path)).video;
   const isOnItsSide = piece.phone && width > height && !sideData.some(({ rotation }) => rotation);
-  const wrong = await wrongFrames(path, piece, edit, isOnItsSide ? { filter: 'transpose=clock' } : {});
+  const filter = isOnItsSide ? 'transpose=clock' : 'null';
+  const wrong = await wrongFrames(path, piece, edit, () => framesOf(path, { filter }));
   return { peerWrongFrames: wrong.length, ...(isOnItsSide && { peerLostRotation: 1 }) };
 }
 

@@ -1,25 +1,14 @@
-import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import { pipeline } from 'node:stream/promises';
-import { ffmpeg, framesOf, probe } from '../fixtures/index.mjs';
+import { ffmpeg, probe } from '../fixtures/index.mjs';
+import { framesDecodedOnce } from './decode-once.mjs';
 import { keptOf, LUFS } from './edit.mjs';
 import { FPS } from './media/piece.mjs';
 
 /** ffmpeg's `loudnorm` comes only this near in one pass. */
 const LUFS_TOLERANCE = 1.5;
 
-/** Bytes that have been read back for an edit need not be decoded again. */
-const proven = new Set();
-
-async function sha256Of(path) {
-  const hash = createHash('sha256');
-  await pipeline(createReadStream(path), hash);
-  return hash.digest('hex');
-}
-
 /** The number that a player shows at each frame's time. A frame stays until the next, since phones drop some. */
-async function numbersShown(path, options) {
-  const [frames, { video }] = await Promise.all([framesOf(path, options), probe(path)]);
+async function numbersShown(path, read) {
+  const [frames, { video }] = await Promise.all([read(path), probe(path)]);
   const ends = [...frames.slice(1).map(({ time }) => time - frames[0].time), Number(video.duration)];
   const shown = [];
   for (const [at, { number }] of frames.entries()) {
@@ -30,9 +19,9 @@ async function numbersShown(path, options) {
 }
 
 /** The places where the file does not show what the cuts leave, as `{ at, shown, expected }`. */
-export async function wrongFrames(path, piece, edit, options) {
+export async function wrongFrames(path, piece, edit, read = framesDecodedOnce) {
   const numbersIn = ([start, end]) => Array.from({ length: end - start }, (_, index) => piece.numberAt(start + index));
-  const [expected, shown] = [keptOf(piece, edit).flatMap(numbersIn), await numbersShown(path, options)];
+  const [expected, shown] = [keptOf(piece, edit).flatMap(numbersIn), await numbersShown(path, read)];
   const length = Math.max(expected.length, shown.length);
   return Array.from({ length }, (_, at) => ({ at, shown: shown[at], expected: expected[at] })).filter(
     (frame) => frame.shown !== frame.expected,
@@ -51,8 +40,6 @@ async function checkFinishedSound(path) {
 
 /** Fails unless the file shows exactly the frames that the cuts leave, in the right codec, with sound of the same length. */
 export async function readBack(path, piece, edit) {
-  const identity = `${await sha256Of(path)} ${JSON.stringify([piece, edit])}`;
-  if (proven.has(identity)) return;
   const [wrong] = await wrongFrames(path, piece, edit);
   if (wrong) throw new Error(`Frame ${wrong.at} of ${path} shows ${wrong.shown}, not ${wrong.expected}`);
   const [{ video, audio }, codec] = [await probe(path), edit.keepsCodec ? piece.codec : 'h264'];
@@ -61,5 +48,4 @@ export async function readBack(path, piece, edit) {
   const length = keptOf(piece, edit).reduce((sum, [start, end]) => sum + end - start, 0) / FPS;
   if (Math.abs(heard - length) > 0.05) throw new Error(`The sound of ${path} lasts ${heard} s, not ${length} s`);
   if (edit.music) await checkFinishedSound(path);
-  proven.add(identity);
 }

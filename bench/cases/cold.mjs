@@ -42,7 +42,7 @@ export const coldLongGop = coldOn(
 );
 
 export const melt = coldAgainst('melt', () => ({ seconds: 120 }));
-export const moviePy = coldAgainst('MoviePy', (pick) => ({ seconds: pick(24, 120) }));
+export const moviePy = coldAgainst('MoviePy', (pick) => ({ seconds: pick(12, 120) }));
 
 export const manyCuts = {
   name: 'many-cuts',

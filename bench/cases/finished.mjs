@@ -1,6 +1,6 @@
 import { baseline } from '../baseline.mjs';
 import { fromNothing, oneMoreCutIn } from '../cold.mjs';
-import { batchOf, FEW_PLACES, PLACES, tenCuts } from '../edit.mjs';
+import { batchOf, PLACES, tenCuts } from '../edit.mjs';
 import { music } from '../media/sound.mjs';
 import { exportWatched } from '../memory.mjs';
 import { once } from '../once.mjs';
@@ -33,7 +33,7 @@ export const finishedLong = {
     const ffmpegSeconds = isScaled
       ? TIMES_AS_LONG * (await firstFinished(short)).measured.ffmpegSeconds
       : (await baseline(piece, edit)).seconds;
-    const measured = await oneMoreCutIn({ piece, folder, edit, measured: { ffmpegSeconds } }, pick(FEW_PLACES, PLACES));
+    const measured = await oneMoreCutIn({ piece, folder, edit, measured: { ffmpegSeconds } }, PLACES);
     const scaled = isScaled ? ` (command: ${TIMES_AS_LONG} x ${short.seconds} s)` : '';
     yield speed(`one more cut in a finished piece${scaled}`, piece, measured, 60);
     const what = `peak memory of Node for a finished piece, ${piece.name}`;
