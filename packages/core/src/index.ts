@@ -5,7 +5,7 @@ export { type ListedClip, listClips } from './diff/list-clips.js';
 export { type Located, locate } from './diff/locate.js';
 export { SILENCE } from './edits/built-in/cut-silence.js';
 export { BUILT_IN_EDITS } from './edits/built-in/index.js';
-export { checkUserEdit, checkUserType, EditCatalogue, type EditRequest, inBatch } from './edits/catalogue.js';
+export { EditCatalogue, type EditRequest } from './edits/catalogue.js';
 export {
   type Analysers,
   type EditContext,
@@ -16,10 +16,13 @@ export {
 } from './edits/context.js';
 export { defineEdit, type Edit } from './edits/define.js';
 export { isEmoji, noGlyphs } from './edits/glyphs.js';
+export { inBatch } from './edits/in-batch.js';
 export type { Parent } from './edits/parent.js';
 export { emptyBranch, resolveEdit, storedParams } from './edits/resolve.js';
+export { checkUserEdit, checkUserType } from './edits/user-edit.js';
 export { aborted, CutlogError, type ErrorCode, messageOf, type Retry, throwIfAborted } from './errors.js';
-export { captionIntervals, finished, softCaptionsOf, subtitlesOf } from './finish/finished.js';
+export { captionIntervals } from './finish/captions/intervals.js';
+export { finished, softCaptionsOf, subtitlesOf } from './finish/finished.js';
 export { listMarkers, type TimelineMarker } from './finish/markers.js';
 export { mixSpan } from './finish/mix.js';
 export { type Finishes, type SoundFinish, soundFinishOf, unfinished } from './finish/settings.js';

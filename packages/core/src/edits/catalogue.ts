@@ -5,6 +5,8 @@ import { invalid, parseParams } from '../params/parse.js';
 import { didYouMean, quote } from '../text.js';
 import { BUILT_IN_EDITS } from './built-in/index.js';
 import type { Edit } from './define.js';
+import { inBatch } from './in-batch.js';
+import { checkUserEdit, USER_TYPE } from './user-edit.js';
 
 /** An edit with its parsed params. */
 export interface EditRequest {
@@ -12,21 +14,7 @@ export interface EditRequest {
   params: Record<string, unknown>;
 }
 
-const USER_TYPE = /^[a-z][\w-]*(\.[a-z][\w-]*)+$/i;
 const loosely = (type: string) => type.toLowerCase().replace(/[\s_-]/g, '');
-
-/** The type of a user's edit or action has a dot in it, so that no later built-in collides with it. */
-export function checkUserType(type: unknown, field: string): void {
-  if (typeof type === 'string' && USER_TYPE.test(type)) return;
-  throw invalid(field, 'a name with a dot in it, such as "acme.denoise"', type, 'Names without a dot are built in');
-}
-
-export function checkUserEdit(edit: Edit): void {
-  checkUserType(edit?.type, 'defineEdit.type');
-  if (typeof edit.description !== 'string') throw invalid('defineEdit.description', 'text', edit.description);
-  if (edit.params?._zod?.def.type !== 'object') throw invalid('defineEdit.params', 'a zod object', typeof edit.params);
-  if (typeof edit.resolve !== 'function') throw invalid('defineEdit.resolve', 'a function', edit.resolve);
-}
 
 /** The edits that a project knows: the built-in ones and its user's. */
 export class EditCatalogue {
@@ -79,11 +67,4 @@ export class EditCatalogue {
       }
     });
   }
-}
-
-/** Says which edit of a batch an error is about. */
-export function inBatch(error: unknown, index: number, count: number): unknown {
-  if (count === 1 || !(error instanceof CutlogError)) return error;
-  const { code, message, hint, retry, details } = error;
-  return new CutlogError(code, `edits[${index}]: ${message}`, { hint, retry, details: { ...details, index } });
 }

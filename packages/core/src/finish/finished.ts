@@ -1,62 +1,16 @@
 import { withStep } from '../fold/add-step.js';
-import { Ratio } from '../time/ratio.js';
 import { ClipIndex } from '../timeline/clip-index.js';
 import { withCutawaysLaid } from '../timeline/cutaways.js';
 import { progressFor } from '../timeline/layers.js';
-import type { Size } from '../timeline/media.js';
 import type { Range } from '../timeline/ops.js';
 import type { Clip, Timeline } from '../timeline/timeline.js';
 import type { TimedText } from '../words/anchor.js';
 import { captionText } from '../words/emphasis.js';
 import { inSeconds } from '../words/place.js';
 import { captionsOf } from '../words/spoken.js';
-import { dividedCaptions } from './captions/divide.js';
-import { type ShownCaption, shownCaptions } from './captions/lay-out.js';
-import { captionStyle } from './captions/presets.js';
-import { captionSteps } from './captions/steps.js';
+import { burnCaptions } from './captions/burn.js';
+import { dividedCaptions, passagesOf } from './captions/divide.js';
 import { fadesOf, finishesNamed } from './settings.js';
-import { resolveTextStyle } from './text-style.js';
-
-/** The ticks in which the same captions are on screen. They come in order of their starts. */
-export function captionIntervals<Caption extends Range>(
-  captions: readonly Caption[],
-): (Range & { showing: Caption[] })[] {
-  const edges = [...new Set(captions.flatMap(({ start, end }) => [start, end]))].sort((a, b) => a - b);
-  let [showing, next] = [captions.slice(0, 0), 0];
-  return edges.slice(0, -1).flatMap((start, index) => {
-    const begun = [...showing];
-    for (let caption = captions[next]; caption && caption.start <= start; caption = captions[++next])
-      begun.push(caption);
-    showing = begun.filter(({ end }) => end > start);
-    return showing.length === 0 ? [] : [{ start, end: edges[index + 1] ?? start, showing }];
-  });
-}
-
-function burnCaptions(timeline: Timeline, canvas: Size): readonly Clip[] {
-  const settings = finishesNamed(timeline, 'captions').at(-1);
-  if (!settings?.burn) return timeline.clips;
-  const { style, layout, list } = settings;
-  const resolvedStyle = layout ? captionStyle(style, layout, canvas) : resolveTextStyle(style, canvas, 'caption');
-  const shown = captionIntervals<ShownCaption>(
-    layout
-      ? shownCaptions(timeline, { ...settings, layout }, resolvedStyle, canvas)
-      : captionsOf(timeline, list).map((caption) => ({
-          ...caption,
-          start: Ratio.round(caption.start),
-          end: Ratio.round(caption.end),
-        })),
-  );
-  const clipIndex = ClipIndex.of(timeline.clips);
-  const stepsOf = captionSteps(style, resolvedStyle, settings.by);
-  let index = 0;
-  return clipIndex.replace(
-    shown.map((range) => clipIndex.spanOf(range)),
-    (inside) => {
-      const applied = stepsOf(shown[index++]?.showing ?? []);
-      return inside.map((clip) => ({ ...clip, picture: clip.picture.concat(applied) }));
-    },
-  );
-}
 
 function fade(clips: readonly Clip[], range: Range, direction: 'in' | 'out', by: string): readonly Clip[] {
   if (range.start === range.end) return clips;
@@ -105,7 +59,10 @@ export function finished(timeline: Timeline): Timeline {
 /** What a caption file of the piece holds: its captions, or else its transcript. */
 export function subtitlesOf(timeline: Timeline): TimedText[] {
   const { list = 'words', layout } = finishesNamed(timeline, 'captions').at(-1) ?? {};
-  return (layout ? dividedCaptions(timeline, list, layout) : captionsOf(timeline, list)).map((caption) => ({
+  const captions = layout
+    ? dividedCaptions(passagesOf(timeline, list, layout), layout, timeline)
+    : captionsOf(timeline, list);
+  return captions.map((caption) => ({
     ...captionText(caption),
     ...inSeconds(caption, timeline.rate),
   }));

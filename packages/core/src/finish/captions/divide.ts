@@ -28,10 +28,11 @@ const STRAY_REACH = 1.5;
 /** A gap shorter than this many seconds would be seen as a blink. */
 const BLINK = 0.5;
 
+/** Subtracted exactly, or a pause right at a limit would change sides when a cut elsewhere moves it. */
 const secondsBetween = (before: { end: Ratio }, after: { start: Ratio }, rate: Ratio) =>
-  (Ratio.toNumber(after.start) - Ratio.toNumber(before.end)) / Ratio.toNumber(rate);
+  Ratio.toNumber(Ratio.div(Ratio.sub(after.start, before.end), rate));
 
-const haveOneVoice = (a: CaptionText, b: CaptionText) => a.speaker === b.speaker && a.top === b.top;
+const haveOneVoice = (a: Following, b: Following) => a.speaker === b.speaker && a.top === b.top;
 
 const goesOn = (before: PlacedCue, next: PlacedCue, rate: Ratio) =>
   haveOneVoice(before, next) &&
@@ -147,27 +148,35 @@ function divided(caption: Caption, most: number, rate: Ratio): Caption[] {
   });
 }
 
-/** The captions that play, divided as the layout asks, in order of their starts. */
-export function dividedCaptions(timeline: Timeline, list: CueList, layout: CaptionLayout): Caption[] {
+/** The cues that play, in the groups that are each divided into captions by themselves. */
+export function passagesOf(timeline: Timeline, list: CueList, layout: CaptionLayout): PlacedCue[][] {
+  if (list === 'captions') return captionsOf(timeline, list).map((cue) => [cue]);
+  const lines = withoutDangling(cuesByCaption(timeline, publishableCues(timeline, list)), timeline.rate);
+  return withoutStrays(withPreset(layout).maxWords ? bySentence(lines, timeline.rate) : lines, timeline);
+}
+
+/** Passages divided as the layout asks, in order of their starts. */
+export function dividedCaptions(
+  passages: readonly PlacedCue[][],
+  layout: CaptionLayout,
+  { rate, words }: Timeline,
+): Caption[] {
   const { maxWords, uppercase } = withPreset(layout);
-  const { rate } = timeline;
-  const passages = () => {
-    if (list === 'captions') return captionsOf(timeline, list).map((cue) => [cue]);
-    const lines = withoutDangling(cuesByCaption(timeline, publishableCues(timeline, list)), rate);
-    return withoutStrays(maxWords ? bySentence(lines, rate) : lines, timeline);
-  };
-  return passages()
-    .map((cues) => captionFrom(cues, uppercase, timeline.words.at(-1)?.language))
+  return passages
+    .map((cues) => captionFrom(cues, uppercase, words.at(-1)?.language))
     .flatMap((caption) => (maxWords ? divided(caption, maxWords, rate) : caption))
     .filter(({ start, end }) => Ratio.compare(start, end) < 0)
     .sort((a, b) => Ratio.compare(a.start, b.start));
 }
 
+/** What a caption needs to know of the one that follows it. */
+export type Following = Pick<Caption, 'start' | 'speaker' | 'top'>;
+
 /** The ticks in which each caption is on screen. One of a transcript stays until the next, if that comes soon. */
-export function shownRanges(captions: readonly Caption[], list: CueList, rate: Ratio): Range[] {
+export function shownRanges(captions: readonly Caption[], list: CueList, rate: Ratio, following?: Following): Range[] {
   const blink: Ticks = BLINK * Ratio.toNumber(rate);
   return captions.map((caption, index) => {
-    const [start, end, next] = [Ratio.round(caption.start), Ratio.round(caption.end), captions[index + 1]];
+    const [start, end, next] = [Ratio.round(caption.start), Ratio.round(caption.end), captions[index + 1] ?? following];
     // The times of given cues are their author's choice.
     if (!next || list === 'captions') return { start, end };
     const handover = Ratio.round(next.start);

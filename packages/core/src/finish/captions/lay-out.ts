@@ -1,14 +1,10 @@
 import { Ratio } from '../../time/ratio.js';
-import { ClipIndex } from '../../timeline/clip-index.js';
-import type { Box, Size } from '../../timeline/media.js';
-import type { Range } from '../../timeline/ops.js';
+import type { Box } from '../../timeline/media.js';
+import type { CueList, Range } from '../../timeline/ops.js';
 import type { BuiltInSteps, ResolvedTextStyle } from '../../timeline/steps.js';
 import type { CaptionText, StyledText } from '../../timeline/styled-text.js';
-import type { Timeline } from '../../timeline/timeline.js';
 import { fromRuns, textRuns } from '../../words/emphasis.js';
-import type { Finishes } from '../settings.js';
-import { titleBoxes } from './clear.js';
-import { breakCosts, type Caption, dividedCaptions, shownRanges } from './divide.js';
+import { breakCosts, type Caption, type Following, shownRanges } from './divide.js';
 import { emsOf, paddingOf } from './estimate.js';
 import { type CaptionLayout, withPreset } from './presets.js';
 
@@ -60,25 +56,29 @@ function inTwoLines(caption: Caption, style: ResolvedTextStyle, heavy: boolean, 
   };
 }
 
+/** All that the drawing of captions depends on, but for the captions and what lies under them. */
+export interface CaptionDesign {
+  list: CueList;
+  layout: CaptionLayout;
+  style: ResolvedTextStyle;
+  rate: Ratio;
+}
+
 /** Each caption as it is drawn, in order of their starts. With a highlight it comes once for each word. */
 export function shownCaptions(
-  timeline: Timeline,
-  { list, style, layout }: Finishes['captions'] & { layout: CaptionLayout },
-  resolvedStyle: ResolvedTextStyle,
-  canvas: Size,
+  captions: readonly Caption[],
+  following: Following | undefined,
+  { list, layout, style, rate }: CaptionDesign,
+  titlesIn: (range: Range) => Box[],
 ): ShownCaption[] {
   const { highlight: color, heavy = false } = withPreset(layout);
-  const captions = dividedCaptions(timeline, list, layout);
-  const ranges = shownRanges(captions, list, timeline.rate);
-  const clipIndex = ClipIndex.of(timeline.clips);
-  const mayMove = style.y === undefined && timeline.clips.some((clip) => titleBoxes(clip, canvas).length > 0);
+  const ranges = shownRanges(captions, list, rate, following);
   const shown = captions.flatMap((whole, index): ShownCaption[] => {
     const range = ranges[index] as Range;
-    const caption = inTwoLines(whole, resolvedStyle, heavy, timeline.rate);
+    const caption = inTwoLines(whole, style, heavy, rate);
     const { text, emphasis } = heavy ? inBold(caption) : caption;
     const { top, words } = caption;
-    const clips = mayMove ? clipIndex.within(clipIndex.spanOf(range)) : [];
-    const titles = clips.flatMap((clip) => titleBoxes(clip, canvas));
+    const titles = titlesIn(range);
     if (!color || words.length === 0) return [{ text, emphasis, top, titles, order: index, ...range }];
     let end = range.start;
     return words.map(({ from, to }, at) => {

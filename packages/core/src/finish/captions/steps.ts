@@ -3,7 +3,6 @@ import type { ResolvedTextStyle } from '../../timeline/steps.js';
 import type { CaptionText } from '../../timeline/styled-text.js';
 import type { Applied } from '../../timeline/timeline.js';
 import { joined } from '../../words/emphasis.js';
-import type { TextStyle } from '../text-style.js';
 import { clearOf } from './clear.js';
 import type { ShownCaption } from './lay-out.js';
 
@@ -39,22 +38,22 @@ function lookOf({ text, emphasis = [], top, titles = [], highlight }: ShownCapti
   return `${text.length} ${text} ${top} ${styled} ${lit} ${titles.length > 0 && JSON.stringify(titles)}`;
 }
 
-const made = new WeakMap<TextStyle, { basis: string; steps: Map<string, Applied[]> }>();
+/** Steps by the look of the captions that they draw. */
+export type StepsByLook = Map<string, Applied[]>;
 
 /**
- * Gives a function from the captions on screen to their steps. Those that an edit leaves alone are the same objects
- * as before it, so a diff need not read an hour of them again.
+ * The steps for the captions on screen, which it adds to `made`. Those that an edit leaves alone are the same objects
+ * as before it, so neither a diff nor a render need read them again.
  */
-export function captionSteps(style: TextStyle, resolvedStyle: ResolvedTextStyle, by: string) {
-  const [basis, earlier] = [JSON.stringify([resolvedStyle, by]), made.get(style)];
-  const steps = new Map<string, Applied[]>();
-  const known = earlier?.basis === basis ? earlier.steps : undefined;
-  made.set(style, { basis, steps });
-  return (showing: readonly ShownCaption[]): Applied[] => {
-    const inOrder = showing.length > 1 ? showing.toSorted((a, b) => (a.order ?? 0) - (b.order ?? 0)) : showing;
-    const key = inOrder.map(lookOf).join();
-    const applied = known?.get(key) ?? stepsFor(inOrder, resolvedStyle).map((step) => ({ step, by }));
-    steps.set(key, applied);
-    return applied;
-  };
+export function captionSteps(
+  showing: readonly ShownCaption[],
+  { style, by }: { style: ResolvedTextStyle; by: string },
+  made: StepsByLook,
+  earlier?: StepsByLook,
+): Applied[] {
+  const inOrder = showing.length > 1 ? showing.toSorted((a, b) => (a.order ?? 0) - (b.order ?? 0)) : showing;
+  const key = inOrder.map(lookOf).join();
+  const applied = earlier?.get(key) ?? stepsFor(inOrder, style).map((step) => ({ step, by }));
+  made.set(key, applied);
+  return applied;
 }

@@ -4,6 +4,7 @@ import {
   type Clip,
   CutlogError,
   canonical,
+  isObject,
   layerOf,
   progressOf,
   Ratio,
@@ -93,11 +94,21 @@ async function chainOfStep(
   return { filters, reads: [...reads.sort(), ...storedFilesIn(filters)], size: after };
 }
 
+const keys = new WeakMap<object, string>();
+
+/** Steps outlive a render, and an hour of captions has thousands, so each is written out once. */
+function keyOf(value: unknown): string {
+  if (!isObject(value)) return canonical(value);
+  const key = keys.get(value) ?? canonical(value);
+  keys.set(value, key);
+  return key;
+}
+
 /** Computes each value once, so that what is equal is also one object. */
 function once<Value>() {
   const known = new Map<string, Value>();
-  return (inputs: unknown, compute: () => Value): Value => {
-    const key = canonical(inputs);
+  return (inputs: readonly unknown[], compute: () => Value): Value => {
+    const key = inputs.map(keyOf).join();
     const value = known.get(key) ?? compute();
     known.set(key, value);
     return value;
@@ -121,7 +132,8 @@ export function filterChainBuilder(context: RenderContext, frames: Frames) {
     return { ...chain, stages };
   }
 
-  return (stages: Stage[], size: Size) => chains([size, stages], () => chainOf(stages, size));
+  return (stages: Stage[], size: Size) =>
+    chains([size, ...stages.flatMap(({ step, moves }) => [step, moves])], () => chainOf(stages, size));
 }
 
 const moves = ({ progress, layer }: Applied) => progress !== undefined || layer !== undefined;
