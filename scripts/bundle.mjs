@@ -31,16 +31,42 @@ const workspaces = {
   },
 };
 
-await build({
+const options = {
   input: {
     index: inRoot('packages/sdk/dist/public.js'),
     tools: inRoot('packages/sdk/dist/public-tools.js'),
     bin: inRoot('packages/cli/dist/bin.js'),
   },
   platform: 'node',
+  preserveEntrySignatures: 'allow-extension',
   external: isExternal,
+  // An index loads only the modules whose exports are used, so each command loads only what it can reach.
+  treeshake: { moduleSideEffects: (id) => (id.startsWith(inRoot('packages')) ? false : undefined) },
   plugins: [workspaces],
-  output: { dir: OUT, format: 'esm', cleanDir: true, keepNames: true, comments: { jsdoc: false, annotation: false } },
+};
+
+/** The modules that an entry loads before it runs. They would lie in dozens of files, and each file takes time. */
+function modulesAtStart(chunks, entry) {
+  const loaded = new Set([chunks.find(({ fileName }) => fileName === entry)]);
+  for (const { imports } of loaded) for (const chunk of chunks) if (imports.includes(chunk.fileName)) loaded.add(chunk);
+  return new Set([...loaded].flatMap(({ moduleIds }) => moduleIds));
+}
+
+const { output: chunks } = await build({ ...options, write: false });
+const [ofCommand, ofLibrary] = ['bin.js', 'index.js'].map((entry) => modulesAtStart(chunks, entry));
+const isShared = (id) => ofCommand.has(id) && ofLibrary.has(id);
+await build({
+  ...options,
+  output: {
+    dir: OUT,
+    format: 'esm',
+    cleanDir: true,
+    keepNames: true,
+    // One character beyond Latin-1 makes V8 hold a whole file at two bytes each.
+    charset: 'ascii',
+    comments: { jsdoc: false, annotation: false },
+    codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: 'start', test: isShared }] },
+  },
 });
 for (const [name, file] of Object.entries(LICENCES)) {
   copyFileSync(inRoot(`node_modules/${name}/${file}`), inRoot(`dist/${name}.LICENSE`));

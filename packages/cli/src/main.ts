@@ -1,6 +1,7 @@
 import { Console } from 'node:console';
-import { allCalls, doctor, EditCatalogue, explain } from '#sdk';
+import { allCalls, doctor, explain, loadEdits } from '#sdk';
 import { execute } from './commands/execute.js';
+import { historyCall } from './commands/history.js';
 import { peekCommon } from './flags.js';
 import { parseCommand } from './parse/program.js';
 import { loadPlugins } from './plugins.js';
@@ -13,7 +14,8 @@ async function run(args: string[]): Promise<Report | undefined> {
   const peeked = peekCommon(args);
   // The server loads them itself, once standard output is safe from them.
   const plugins = await loadPlugins(peeked.command === 'mcp' ? [] : (peeked.plugin ?? []));
-  const command = parseCommand(args, allCalls(new EditCatalogue(plugins.edits)));
+  const history = historyCall(peeked.command, peeked);
+  const command = parseCommand(args, history ? [history] : allCalls(await loadEdits(plugins.edits)));
   if (command === 'answered') return undefined;
   if (command === 'mcp') return (await import('./commands/mcp.js')).runMcp(peeked);
   if (command === 'review') return (await import('./commands/review.js')).runReview(peeked, plugins);

@@ -24,7 +24,6 @@ export {
   checkLimit,
   definitionOf,
   didYouMean,
-  EditCatalogue,
   formatDuration,
   formatTime,
   isObject,
@@ -42,9 +41,10 @@ export type { Progress } from '#render';
 export { causeOf, explain, projectExists } from '#store';
 export { defineAction } from './actions/user.js';
 export type { Call } from './calls/define.js';
-export { allCalls, CALLS } from './calls/index.js';
+export { allCalls, CALLS, HISTORY_CALLS } from './calls/index.js';
 export { REVIEW_CALLS } from './calls/review.js';
 export { isRefusal } from './gate/hooks.js';
+export { loadEdits } from './project/load-edits.js';
 export type { OpenAction, Overview, RecordSummary } from './queries/overview.js';
 export type { Pairing, PairingSide } from './queries/pairing.js';
 export { type BulkOutcome, type BulkRequest, expand, invokeEach, isGlob, takesName } from './session/bulk.js';

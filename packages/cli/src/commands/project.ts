@@ -6,6 +6,7 @@ import { DEFAULT_PROJECT, settingsOf } from '../flags.js';
 import type { TypedCommand } from '../parse/program.js';
 import type { Syntax } from '../parse/syntax.js';
 import type { Plugins } from '../plugins.js';
+import { historyCall } from './history.js';
 
 /** Any other command needs something that is in the project already, and would leave an empty one behind. */
 function createsProject({ call }: Syntax): boolean {
@@ -27,8 +28,9 @@ export async function withSession<Result>(
   }
   const scratch =
     !exists && (common.dryRun || !syntax.call.writes) ? await mkdtemp(join(tmpdir(), 'cutlog-')) : undefined;
+  const historyOnly = historyCall(syntax.name, common) !== undefined;
   try {
-    const session = await Session.open(scratch ?? path, { ...settingsOf(common), ...plugins });
+    const session = await Session.open(scratch ?? path, { ...settingsOf(common), ...plugins }, { historyOnly });
     return await work(session).finally(() => session.close());
   } finally {
     if (scratch) await rm(scratch, { recursive: true, force: true });

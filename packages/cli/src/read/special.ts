@@ -1,4 +1,4 @@
-import { allCalls, CALLS, EditCatalogue, quote, type Session, z } from '#sdk';
+import { allCalls, CALLS, loadEdits, quote, type Session, z } from '#sdk';
 import { parseCommand, type TypedCommand } from '../parse/program.js';
 import { kebab } from '../parse/syntax.js';
 import type { Plugins } from '../plugins.js';
@@ -33,7 +33,7 @@ function amend(typed: TypedCommand, { edits }: Plugins): Special {
     const record = ref === 'source' ? undefined : await session.invoke(CALLS.show, { params: { ref } });
     // The call itself says why it takes no other record.
     if (record && record.kind !== 'edit') return {};
-    const catalogue = new EditCatalogue(edits);
+    const catalogue = await loadEdits(edits);
     const { type } = catalogue.named(record?.type ?? 'import');
     const calls = allCalls(catalogue).filter(({ name }) => name === type);
     const own = parseCommand([kebab(type), ...typed.words.slice(first)], calls) as TypedCommand;

@@ -1,8 +1,8 @@
 /** Each of these is a word of its own, as nothing parts them. The mark of a long vowel belongs to no script. */
-const UNSPACED = String.raw`[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}ーｰ]`;
+const UNSPACED = String.raw`[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\u30fc\uff70]`;
 const LETTERS = String.raw`(?:(?!${UNSPACED})[\p{L}\p{M}\p{N}])+`;
 /** A word as it is compared: without case or punctuation. */
-const TOKEN = new RegExp(String.raw`${UNSPACED}\p{M}*|${LETTERS}(?:['’-]${LETTERS})*`, 'gu');
+const TOKEN = new RegExp(String.raw`${UNSPACED}\p{M}*|${LETTERS}(?:['\u2019-]${LETTERS})*`, 'gu');
 
 /** A place in a list of texts: which of them, and how far into it. */
 interface Spot {

@@ -24,3 +24,9 @@ export interface Call<Result = unknown, Params extends z.ZodObject = z.ZodObject
 export function defineCall<Params extends z.ZodObject, Result>(call: Call<Result, Params>): Call<Result> {
   return call as Call<Result>;
 }
+
+/** A call's `run` whose code is loaded when it is first called, so that no other command waits for it. */
+export function onUse<Params, Result>(load: () => Promise<(params: Params, context: CallContext) => Result>) {
+  return async (params: Params, context: CallContext): Promise<Awaited<Result>> =>
+    await (await load())(params, context);
+}

@@ -2,9 +2,8 @@ import { z } from 'zod';
 import type { Edit, EditRecord } from '#core';
 import { check } from '../gate/checks.js';
 import type { Written } from '../types/results.js';
-import { applyBatch, writeEdits } from '../write/edits.js';
 import { lastOf } from '../write/pipeline.js';
-import { type Call, defineCall } from './define.js';
+import { type Call, defineCall, onUse } from './define.js';
 
 export function editCall(edit: Edit): Call<Written<EditRecord>> {
   const { type, description, params, positional, example } = edit;
@@ -17,7 +16,10 @@ export function editCall(edit: Edit): Call<Written<EditRecord>> {
     params,
     positional: positional === undefined ? [] : [positional],
     example,
-    run: async (parsed, context) => lastOf(await writeEdits(context, [{ edit, params: parsed }])),
+    run: async (parsed, context) => {
+      const { writeEdits } = await import('../write/edits.js');
+      return lastOf(await writeEdits(context, [{ edit, params: parsed }]));
+    },
   });
 }
 
@@ -49,5 +51,5 @@ export const apply = defineCall({
       { type: 'grade', contrast: 1.1 },
     ],
   },
-  run: applyBatch,
+  run: onUse(async () => (await import('../write/edits.js')).applyBatch),
 });

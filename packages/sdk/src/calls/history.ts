@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { ref } from '#core';
 import { dateOf, diffRefs, queryLog } from '../queries/history.js';
-import { recipeOf } from '../queries/recipe.js';
-import { defineCall } from './define.js';
+import { defineCall, onUse } from './define.js';
 
 const DATE = 'a date such as "2026-01-31" or "2026-01-31T12:00:00Z", or a time ago such as "-2h"';
 
@@ -50,7 +49,7 @@ export const recipe = defineCall({
   params: z.object({ ref, since: ref.optional().describe('Only the edits after this one; by default the import') }),
   positional: ['ref'],
   example: { ref: 'main' },
-  run: recipeOf,
+  run: onUse(async () => (await import('../queries/recipe.js')).recipeOf),
 });
 
 export const diff = defineCall({

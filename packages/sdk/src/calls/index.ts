@@ -71,6 +71,12 @@ export const CALLS = {
   gc,
 };
 
+/** The calls that only read the log, move in it or halt it. They work in a session that has not loaded the edits. */
+export const HISTORY_CALLS: readonly Call[] = [
+  ...[log, show, diff, blame, head, branches, labels, facts, timeline, locate, words, actions, getPolicy],
+  ...[undo, redo, revertTo, fork, label, halt, resume],
+];
+
 export function allCalls(edits: EditCatalogue): Call[] {
   return [...edits.all.map(editCall), ...Object.values(CALLS)];
 }

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { collectGarbage } from '../maintenance/gc.js';
-import { verifyProject } from '../maintenance/verify.js';
-import { defineCall } from './define.js';
+import { defineCall, onUse } from './define.js';
 
 export const verify = defineCall({
   name: 'verify',
@@ -13,7 +12,7 @@ export const verify = defineCall({
     repair: z.boolean().optional().describe('Rebuild the projections from the log if they do not match it'),
     lastHash: z.string().optional().describe('A `lastHash` kept elsewhere, which the log must still hold'),
   }),
-  run: verifyProject,
+  run: onUse(async () => (await import('../maintenance/verify.js')).verifyProject),
 });
 
 export const gc = defineCall({

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { preflightPlan } from '../queries/preflight.js';
-import { defineCall } from './define.js';
+import { defineCall, onUse } from './define.js';
 
 export const preflight = defineCall({
   name: 'preflight',
@@ -18,5 +17,5 @@ export const preflight = defineCall({
       { type: 'upload', url: 'https://media.example.com/talk.mp4' },
     ],
   },
-  run: preflightPlan,
+  run: onUse(async () => (await import('../queries/preflight.js')).preflightPlan),
 });

@@ -1,10 +1,6 @@
 import { z } from 'zod';
 import { fileOrSequence, ref, sequenceFps } from '#core';
-import { mergeRef, pickEdit } from '../write/merge.js';
-import { relinkSource } from '../write/relink.js';
-import { dropEdits, moveEdit } from '../write/reorder.js';
-import { amendEdit } from '../write/rewrite.js';
-import { defineCall } from './define.js';
+import { defineCall, onUse } from './define.js';
 
 export const drop = defineCall({
   name: 'drop',
@@ -15,7 +11,7 @@ export const drop = defineCall({
   params: z.object({ ref: z.array(ref).min(1).describe('The edit to take out, or several') }),
   positional: ['ref'],
   example: { ref: ['main~1'] },
-  run: dropEdits,
+  run: onUse(async () => (await import('../write/reorder.js')).dropEdits),
 });
 
 export const move = defineCall({
@@ -30,7 +26,7 @@ export const move = defineCall({
   }),
   positional: ['ref'],
   example: { ref: 'main', before: 'main~1' },
-  run: moveEdit,
+  run: onUse(async () => (await import('../write/reorder.js')).moveEdit),
 });
 
 export const relink = defineCall({
@@ -50,7 +46,7 @@ export const relink = defineCall({
   }),
   positional: ['source'],
   example: { source: 'talk.mp4' },
-  run: relinkSource,
+  run: onUse(async () => (await import('../write/relink.js')).relinkSource),
 });
 
 export const amend = defineCall({
@@ -65,7 +61,7 @@ export const amend = defineCall({
   }),
   positional: ['ref', 'params'],
   example: { ref: 'main', params: { saturation: 1.1 } },
-  run: amendEdit,
+  run: onUse(async () => (await import('../write/rewrite.js')).amendEdit),
 });
 
 export const pick = defineCall({
@@ -77,7 +73,7 @@ export const pick = defineCall({
   params: z.object({ ref: ref.describe('The edit to bring over') }),
   positional: ['ref'],
   example: { ref: 'vertical' },
-  run: pickEdit,
+  run: onUse(async () => (await import('../write/merge.js')).pickEdit),
 });
 
 export const merge = defineCall({
@@ -92,5 +88,5 @@ export const merge = defineCall({
   }),
   positional: ['ref'],
   example: { ref: 'vertical' },
-  run: mergeRef,
+  run: onUse(async () => (await import('../write/merge.js')).mergeRef),
 });

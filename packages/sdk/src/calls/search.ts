@@ -2,10 +2,9 @@ import { z } from 'zod';
 import { ref, time } from '#core';
 import { checkName, userCheck } from '../gate/checks.js';
 import { callback } from '../project/options.js';
-import { firstFailingEdit } from '../queries/bisect.js';
 import { blameTime } from '../queries/material.js';
 import type { Passes } from '../types/project.js';
-import { defineCall } from './define.js';
+import { defineCall, onUse } from './define.js';
 
 export const blame = defineCall({
   name: 'blame',
@@ -35,5 +34,5 @@ export const bisect = defineCall({
   }),
   positional: ['ref', 'check'],
   example: { ref: 'main', check: 'black' },
-  run: firstFailingEdit,
+  run: onUse(async () => (await import('../queries/bisect.js')).firstFailingEdit),
 });

@@ -1,6 +1,5 @@
 import { type CaptionFormat, CutlogError, subtitlesOf, writeCaptions } from '#core';
 import type { CallContext } from '../project/context.js';
-import { TIMELINE_FILES } from './timeline-files.js';
 
 type Writer = (id: string, context: CallContext) => Promise<{ text: string; warnings?: string[] }>;
 
@@ -14,6 +13,18 @@ function captionFile(format: CaptionFormat): Writer {
     });
   };
 }
+
+/** Their writers are large, and so are loaded on use. */
+function timelineFile(format: keyof typeof import('./timeline-files.js').TIMELINE_WRITERS): Writer {
+  return async (id, context) => (await import('./timeline-files.js')).TIMELINE_WRITERS[format](id, context);
+}
+
+const TIMELINE_FILES = {
+  otio: timelineFile('otio'),
+  edl: timelineFile('edl'),
+  xml: timelineFile('xml'),
+  fcpxml: timelineFile('fcpxml'),
+};
 
 /** The formats that are written from the log, with nothing rendered. */
 export const DOCUMENTS = {

@@ -46,7 +46,7 @@ function timelineFile(write: (request: OtioRequest, sources: SequenceSource[]) =
 }
 
 /** The formats that hand a cut to an editing program. */
-export const TIMELINE_FILES = {
+export const TIMELINE_WRITERS = {
   otio: timelineFile(writeOtio),
   edl: timelineFile((...cut) => writeEdl(sequenceOf(...cut))),
   xml: timelineFile((...cut) => serializeXml(writeXmeml(sequenceOf(...cut)))),

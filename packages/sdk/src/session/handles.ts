@@ -40,13 +40,13 @@ function methods(session: Invoker, calls: readonly Call[], read: typeof readArgu
 }
 
 /** The `Project` that users hold. Every method comes from a declaration, and holds no rule of its own. */
-export function projectHandle(session: Invoker, catalogue: EditCatalogue): Project {
+export function projectHandle(session: Invoker, catalogue: () => EditCatalogue): Project {
   const scoped = (scope: Call['scope']) => Object.values<Call>(CALLS).filter((call) => call.scope === scope);
-  const [branchCalls, edits] = [scoped('branch'), catalogue.all.map(editCall)];
+  const branchCalls = scoped('branch');
   const branch = (name: string) =>
     ({
       name,
-      ...methods(session, edits, readEditArguments, name),
+      ...methods(session, catalogue().all.map(editCall), readEditArguments, name),
       ...methods(session, branchCalls, readArguments, name),
     }) as Branch;
   return { ...methods(session, scoped('project'), readArguments), branch, close: () => session.close() } as Project;

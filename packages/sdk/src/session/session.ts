@@ -1,10 +1,11 @@
-import { CutlogError, EditCatalogue, invalid, quote } from '#core';
+import { CutlogError, type EditCatalogue, invalid, quote } from '#core';
 import { explain, Store } from '#store';
 import { ActionCatalogue } from '../actions/catalogue.js';
 import { settleInterrupted } from '../actions/recovery.js';
 import type { Call } from '../calls/define.js';
 import { Prerenderer } from '../prerender/prerenderer.js';
 import type { ProjectState } from '../project/context.js';
+import { loadEdits } from '../project/load-edits.js';
 import { readSettings, type Settings } from '../project/options.js';
 import { Refs } from '../project/refs.js';
 import { LazyRenderer } from '../project/renderer.js';
@@ -24,20 +25,36 @@ export class Session {
   readonly #dispatcher: Dispatcher;
   #closing: Promise<void> | undefined;
 
-  private constructor(store: Store, settings: Settings, edits: EditCatalogue, actions: ActionCatalogue) {
+  private constructor(store: Store, settings: Settings, loaded: EditCatalogue | undefined, actions: ActionCatalogue) {
+    const edits = () => {
+      if (loaded) return loaded;
+      throw new TypeError('A session for history alone has no edits');
+    };
     const handle = projectHandle(this, edits);
     const refuseIfClosed = () => this.#refuseIfClosed();
-    this.project = { store, refs: new Refs(store), settings, edits, actions, handle, refuseIfClosed };
+    this.project = {
+      store,
+      refs: new Refs(store),
+      settings,
+      get edits() {
+        return edits();
+      },
+      actions,
+      handle,
+      refuseIfClosed,
+    };
     this.#renderer = new LazyRenderer(store, settings);
     this.#prerenderer = settings.prerender ? new Prerenderer(this.project, this.#renderer) : undefined;
     this.#dispatcher = new Dispatcher(this.project, this.#renderer, this.#prerenderer);
     sessions.set(handle, this);
   }
 
-  static async open(path: string, options?: unknown): Promise<Session> {
+  /** With `historyOnly` it starts sooner, and serves only `HISTORY_CALLS`. */
+  static async open(path: string, options?: unknown, { historyOnly = false } = {}): Promise<Session> {
     if (typeof path !== 'string' || path === '') throw invalid('openProject.path', 'the path of a folder', path);
     const settings = readSettings(options);
-    const [edits, actions] = [new EditCatalogue(settings.edits), new ActionCatalogue(settings.actions)];
+    const edits = historyOnly ? undefined : await loadEdits(settings.edits);
+    const actions = new ActionCatalogue(settings.actions);
     const store = await Store.open(path).catch((error) => {
       throw explain(error, `open the project ${quote(path)}`);
     });
