@@ -28,7 +28,7 @@ export { mixSpan } from './finish/mix.js';
 export { type Finishes, type SoundFinish, soundFinishOf, unfinished } from './finish/settings.js';
 export { listTracks, type TimelineTrack, tracksOf } from './finish/tracks.js';
 export { excerptOf, previewOf, ticksOfOutput } from './finish/views.js';
-export { fold } from './fold/fold.js';
+export { fold, foldAll } from './fold/fold.js';
 export { formatTimestamp } from './formats/captions/cue.js';
 export {
   ASS_EVENTS,

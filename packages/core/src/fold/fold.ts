@@ -29,10 +29,15 @@ export interface FoldContext {
   shownAt?(id: string): Timeline;
 }
 
-function changed(timeline: Timeline, spans: readonly UncutSpan[], change: (inside: Clip[]) => Clip[]): Timeline {
+function changed(
+  timeline: Timeline,
+  spans: readonly UncutSpan[],
+  change: (inside: Clip[]) => Clip[],
+  inPlace = false,
+): Timeline {
   const apart = merged(spans.map(({ from, to }) => ({ start: from, end: to })));
   const inOrder = apart.map(({ start, end }) => ({ from: start, to: end }));
-  return { ...timeline, clips: ClipIndex.of(timeline.clips).replace(inOrder, change) };
+  return { ...timeline, clips: ClipIndex.of(timeline.clips).replace(inOrder, change, inPlace) };
 }
 
 function shownBy(from: Insertion['from'], { shownAt }: FoldContext): Timeline {
@@ -41,7 +46,12 @@ function shownBy(from: Insertion['from'], { shownAt }: FoldContext): Timeline {
   return shownAt(from);
 }
 
-function apply(timeline: Timeline, op: Exclude<Op, { op: 'start' }>, context: FoldContext): Timeline {
+function apply(
+  timeline: Timeline,
+  op: Exclude<Op, { op: 'start' }>,
+  context: FoldContext,
+  ownsClips: boolean,
+): Timeline {
   const { by, original = by } = context;
   const clipIndex = ClipIndex.of(timeline.clips);
   const spansOf = (ranges: readonly Range[]) => ranges.map((range) => clipIndex.spanOf(range));
@@ -50,7 +60,7 @@ function apply(timeline: Timeline, op: Exclude<Op, { op: 'start' }>, context: Fo
     case 'assemble':
       return assemble(timeline, op, by, original);
     case 'hide':
-      return changed(timeline, spansOf(op.ranges), (inside) => inside.map(hide));
+      return changed(timeline, spansOf(op.ranges), (inside) => inside.map(hide), ownsClips);
     case 'show': {
       const aimed = (clip: Clip) => (op.cameras && clip.hidden ? withCamera(clip, op.cameras) : clip);
       const shown = changed(timeline, spansOf(op.ranges), (inside) => inside.map(aimed).map(show));
@@ -93,13 +103,23 @@ function apply(timeline: Timeline, op: Exclude<Op, { op: 'start' }>, context: Fo
   }
 }
 
-/** What a record shows, given what its parent shows. It needs neither the media nor a plugin. */
-export function fold(parent: Timeline | null, ops: readonly Op[], context: FoldContext): Timeline {
+/** What the last of a row of records shows, given what the parent of the first shows. */
+export function foldAll(parent: Timeline | null, records: readonly (FoldContext & { ops: readonly Op[] })[]): Timeline {
   let timeline = parent;
-  for (const op of ops) {
-    if (op.op === 'start') timeline = timelineOf(op.media);
-    else if (timeline) timeline = apply(timeline, op, context);
+  // A cut's list of clips is new, and nobody sees it, so the next cut need not copy it. Copies would add up to a square.
+  let ownsClips = false;
+  for (const record of records) {
+    for (const op of record.ops) {
+      if (op.op === 'start') timeline = timelineOf(op.media);
+      else if (timeline) timeline = apply(timeline, op, record, ownsClips);
+      ownsClips = op.op === 'hide';
+    }
   }
   if (!timeline) throw new TypeError('A timeline begins with a start op');
   return timeline;
+}
+
+/** What a record shows, given what its parent shows. It needs neither the media nor a plugin. */
+export function fold(parent: Timeline | null, ops: readonly Op[], context: FoldContext): Timeline {
+  return foldAll(parent, [{ ...context, ops }]);
 }

@@ -101,8 +101,11 @@ export class ClipIndex {
     return parts;
   }
 
-  /** All the clips, with those in each span replaced. The spans are in order and do not overlap. */
-  replace(spans: readonly UncutSpan[], change: (inside: Clip[]) => Clip[]): Clip[] {
+  /**
+   * All the clips, with those in each span replaced. The spans are in order and do not overlap.
+   * `inPlace` may change the list itself, and so is only for one that nothing else holds. It spoils this index.
+   */
+  replace(spans: readonly UncutSpan[], change: (inside: Clip[]) => Clip[], inPlace = false): Clip[] {
     const first = this.#edgeAt(spans[0]?.from ?? 0);
     const runs: Clip[][] = [];
     let done = first.position;
@@ -116,10 +119,10 @@ export class ClipIndex {
     runs.push(this.within({ from: done, to: end.position }));
 
     const between = runs.flat();
-    const clips =
-      between.length <= FEW_CLIPS
-        ? this.#clips.toSpliced(first.index, end.index - first.index, ...between)
-        : this.#clips.slice(0, first.index).concat(between, this.#clips.slice(end.index));
+    let clips = this.#clips as Clip[];
+    if (between.length > FEW_CLIPS) clips = clips.slice(0, first.index).concat(between, clips.slice(end.index));
+    else if (inPlace) clips.splice(first.index, end.index - first.index, ...between);
+    else clips = clips.toSpliced(first.index, end.index - first.index, ...between);
     // So that each edit of a batch walks only the clips that it changes.
     known.set(clips, updateCheckpoints(this.checkpoints, first.index, end.index, clips));
     return clips;

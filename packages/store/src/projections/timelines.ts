@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { type EditRecord, fold, startsAnew, type Timeline } from '#core';
+import { type EditRecord, foldAll, startsAnew, type Timeline } from '#core';
 import type { Log } from '../log/log.js';
 import type { Database } from '../sqlite/database.js';
 import { Snapshots } from './snapshots.js';
@@ -42,11 +42,11 @@ export class Timelines {
       unfolded.push(record);
       next = startsAnew(record) ? null : record.parent;
     }
-    for (const { id: by, effect } of unfolded.reverse()) {
-      const { ops, original } = effect.resolved;
-      timeline = fold(timeline, ops, { by, original, shownAt: (inserted) => this.at(inserted) });
-    }
-    return this.remember(id, timeline as Timeline);
+    const shownAt = (inserted: string) => this.at(inserted);
+    const records = unfolded
+      .reverse()
+      .map(({ id: by, effect: { resolved } }) => ({ by, ops: resolved.ops, original: resolved.original, shownAt }));
+    return this.remember(id, foldAll(timeline, records));
   }
 
   remember(id: string, timeline: Timeline): Timeline {
