@@ -5,6 +5,7 @@ import { createChunkWorker, describeChunk, readChunkRequest } from '#render';
 import { Session } from '#sdk';
 import { markedStill, markedVideo, tempFolder, tempPath } from '../../../fixtures/index.mjs';
 import { allLocations } from '../../render/src/cache/layout.js';
+import { turnedVideo } from '../../render/test/support/turned.js';
 import { LazyRenderer } from '../../sdk/src/project/renderer.js';
 
 const FONT = fileURLToPath(new URL('../../render/fonts/Inter-SemiBold.ttf', import.meta.url));
@@ -87,6 +88,13 @@ test('HDR and its metadata travel with the request, and give the same bytes', { 
   expect((await render()).sha256).toBe((await project.render('main')).sha256);
   const working = { bits: 10, chroma: '422', transfer: 'pq' };
   expect(requests[0].encoding).toMatchObject({ working, mastering: { light: [900, 300] } });
+});
+
+test('a worker turns the seams of rotated video back', { tags: ['slow'] }, async () => {
+  const from = await turnedVideo(90, { frames: 20, gop: 10, sound: false });
+  const { project, render, requests } = await throughWorker((main) => main.trim({ start: '4f' }), { from });
+  expect((await render()).sha256).toBe((await project.render('main')).sha256);
+  expect(requests.map(({ encoding }) => encoding.seam.rotation)).toEqual([90]);
 });
 
 test('only the chunks beside copied GOPs are requested, and a source larger than the cache is fetched once', {

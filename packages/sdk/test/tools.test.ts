@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { defineAction, z } from 'cutlog';
 import sharp from 'sharp';
 import { describe, expect, test, vi } from 'vitest';
-import { markedSound, markedStill } from '../../../fixtures/index.mjs';
+import { markedSound, markedStill, markedVideo } from '../../../fixtures/index.mjs';
 import { plugin, toolsFor } from './support/tools.js';
 
 const bytes = (value) => Buffer.byteLength(JSON.stringify(value));
@@ -230,6 +230,15 @@ describe('results are small', () => {
     await apply({ type: 'fade', in: 0.2 });
     const { summary } = await call('export', { path: 'cut.otio', wait: 60 });
     expect(summary).toContain('; warning: OpenTimelineIO cannot carry the fades');
+  });
+
+  test('an export says why frames were encoded', { tags: ['slow'] }, async () => {
+    const { root, call, apply } = await toolsFor();
+    await markedVideo({ path: join(root, 'talk.mp4'), frames: 5, sound: false });
+    await call('import', { source: 'talk.mp4' });
+    await apply(FLIP);
+    const { effect } = await call('export', { path: 'out.mp4', wait: 60 });
+    expect(effect.stats.reasons).toEqual([{ reason: 'edited', frames: 5, hint: expect.stringContaining('flip') }]);
   });
 
   test('long lists are cut short in a write, and paged in a read', { tags: ['slow'] }, async () => {
