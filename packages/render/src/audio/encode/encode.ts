@@ -37,8 +37,8 @@ async function encodeWhole(
       urgent: true,
     });
   };
-  const samples = () => blocksOf(read, window.start, window.length);
-  await encodeWithCleanTones({ samples, path, encode }, encoding, context);
+  const blocksFrom = (reader: Reader) => blocksOf(reader, window.start, window.length);
+  await encodeWithCleanTones({ read, blocksFrom, path, encode }, encoding, context);
 }
 
 /** Encodes the samples of the finished mix, where no source's packets can serve. */

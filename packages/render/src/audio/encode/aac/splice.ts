@@ -45,7 +45,8 @@ export async function encodePackets(
     };
     await context.pool.run(() => runFfmpeg(invocation, context), { urgent: true });
   };
-  await encodeWithCleanTones({ samples: () => encoderInput(read, wanted), path, encode }, encoding, context);
+  const blocksFrom = (reader: Reader) => encoderInput(reader, wanted);
+  await encodeWithCleanTones({ read, blocksFrom, path, encode }, encoding, context);
 }
 
 /** The packets that `encodePackets` was asked for. */

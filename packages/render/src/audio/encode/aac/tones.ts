@@ -4,7 +4,7 @@ import { runFfmpeg } from '../../../ffmpeg/run.js';
 import { packetsOf } from '../../../formats/aac/adts.js';
 import { slopeOf } from '../../../formats/aac/packet.js';
 import { readTrack } from '../../../formats/mp4/read.js';
-import { bytesOf, rawInput, type Samples, workingRaw } from '../../../source/audio/pcm.js';
+import { bytesOf, type Reader, rawInput, type Samples, workingRaw } from '../../../source/audio/pcm.js';
 import { type SoundEncoding, sparingAacOptions } from '../../plan/codecs.js';
 import { spectrumMeter } from '../spectrum.js';
 import { LEAD_IN, PACKET } from './plan.js';
@@ -80,9 +80,15 @@ function runAround(packet: number, joinsAfter: (packet: number) => boolean): num
   return last - first < LONGEST_RUN ? Array.from({ length: last - first + 1 }, (_, at) => first + at) : [];
 }
 
+/** What an encoder is given: the blocks of whole packets that `blocksFrom` takes from `read`, one read for each. */
+interface EncoderInput {
+  read: Reader;
+  blocksFrom(read: Reader): Iterable<Samples>;
+}
+
 /** The packets near those that were clipped, made with few bits, by their numbers. */
 async function encodeSparingly(
-  blocks: Iterable<Samples>,
+  { read, blocksFrom }: EncoderInput,
   clipped: readonly number[],
   encoding: SoundEncoding,
   context: RenderContext,
@@ -91,13 +97,18 @@ async function encodeSparingly(
   const near = new Set(clipped.flatMap((at) => Array.from({ length: 2 * reach + 1 }, (_, step) => at - reach + step)));
   const size = PACKET * encoding.channels;
   const fed: number[] = [];
+  let inBlock: number[] = [];
+  const readIfNear: Reader = (from, count) => {
+    const first = (inBlock.at(-1) ?? -1) + 1;
+    inBlock = Array.from({ length: Math.ceil(count / PACKET) }, (_, at) => first + at);
+    return inBlock.some((packet) => near.has(packet)) ? read(from, count) : new Float64Array(0);
+  };
   function* excerpts() {
-    let packet = 0;
-    for (const block of blocks) {
-      for (let first = 0; first < block.length; first += size, packet++) {
+    for (const block of blocksFrom(readIfNear)) {
+      for (const [at, packet] of inBlock.entries()) {
         if (!near.has(packet)) continue;
         fed.push(packet);
-        yield block.subarray(first, first + size);
+        yield block.subarray(at * size, (at + 1) * size);
       }
     }
   }
@@ -112,20 +123,17 @@ async function encodeSparingly(
   return new Map(packetsOf(await readFile(scratch)).map((packet, at) => [fed[at] as number, packet]));
 }
 
-/** Has `encode` write the sound that `samples` gives to `path`, and then replaces any AAC packets that it clipped. */
+/** Has `encode` write a sound to `path`, and then replaces any AAC packets that it clipped. */
 export async function encodeWithCleanTones(
-  {
-    samples,
-    path,
-    encode,
-  }: { samples(): Iterable<Samples>; path: string; encode(blocks: Iterable<Samples>): Promise<void> },
+  { path, encode, ...input }: EncoderInput & { path: string; encode(blocks: Iterable<Samples>): Promise<void> },
   encoding: SoundEncoding,
   context: RenderContext,
 ): Promise<void> {
   const tones = new Map<number, number>();
+  const blocks = input.blocksFrom(input.read);
   // Joins can be checked only in mono and stereo.
   await encode(
-    encoding.encoder === 'aac' && encoding.channels <= 2 ? watched(samples(), encoding.channels, tones) : samples(),
+    encoding.encoder === 'aac' && encoding.channels <= 2 ? watched(blocks, encoding.channels, tones) : blocks,
   );
   if (tones.size === 0) return;
   const bytes = await readFile(path);
@@ -133,7 +141,7 @@ export async function encodeWithCleanTones(
   const clipped = [...tones.keys()].filter((at) => packets[at] && bitsOf(packets[at]).includes(LARGEST_VALUE));
   if (clipped.length === 0) return;
 
-  const spare = await encodeSparingly(samples(), clipped, encoding, context);
+  const spare = await encodeSparingly(input, clipped, encoding, context);
   const overlapsAlike = (at: number) => {
     const slope = slopeOf(packets[at], encoding);
     return !packets[at] || (slope !== undefined && slope === slopeOf(spare.get(at), encoding));
