@@ -1,21 +1,9 @@
-import { execFile } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { promisify } from 'node:util';
 import { tempPath } from '../fixtures/index.mjs';
 import { node } from './node.mjs';
+import { processesBelow, SAMPLE_MS } from './processes.mjs';
 
-const SAMPLE_MS = 200;
-
-/** The memory that all processes below this one hold, in bytes. */
-async function memoryBelow() {
-  const { stdout } = await promisify(execFile)('ps', ['-A', '-o', 'pid=,ppid=,rss=']);
-  const rows = stdout
-    .trim()
-    .split('\n')
-    .map((line) => line.trim().split(/\s+/).map(Number));
-  const below = (id) => rows.reduce((sum, [pid, parent, kB]) => (parent === id ? sum + kB + below(pid) : sum), 0);
-  return 1024 * below(process.pid);
-}
+const memoryBelow = async () => (await processesBelow()).reduce((sum, { bytes }) => sum + bytes, 0);
 
 /**
  * Exports a batch from a new process. Gives the peak memory of Node, and of Node and ffmpeg together.

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { frameNumbers, tempPath } from '../../fixtures/index.mjs';
 import { inProject } from '../cold.mjs';
 import { batchOf, cutParams, extraCut, FEW_PLACES, tenCuts, withCut } from '../edit.mjs';
+import { untilIdle } from '../processes.mjs';
 import { readBack } from '../read-back.mjs';
 import { median, timed } from '../timing.mjs';
 
@@ -9,7 +10,7 @@ const CALLS = 7;
 /** Long enough for the encoders of a new head to be running. */
 const THINKING_MS = 800;
 
-/** After each new cut, the caller idles for twice as long as such a cut takes to export, and then exports twice. */
+/** After each new cut, the caller idles until the background work ends, and then exports twice. */
 async function exportAfterIdle(piece, folder, first) {
   const exportOf = async (project, edit) => {
     const path = tempPath('cutlog.mp4');
@@ -27,7 +28,7 @@ async function exportAfterIdle(piece, folder, first) {
   const rounds = async (project) => {
     for (const place of FEW_PLACES) {
       await cutAt(project, place);
-      await sleep(2000 * unpreparedSeconds + THINKING_MS);
+      await untilIdle();
       afterIdle.push(await exportOf(project, edit));
       cached.push(await exportOf(project, edit));
     }
