@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { frameNumbers, tempPath } from '../../fixtures/index.mjs';
 import { inProject } from '../cold.mjs';
 import { batchOf, cutParams, extraCut, FEW_PLACES, tenCuts, withCut } from '../edit.mjs';
-import { untilIdle } from '../processes.mjs';
+import { processesBelow, untilIdle } from '../processes.mjs';
 import { readBack } from '../read-back.mjs';
 import { median, timed } from '../timing.mjs';
 
@@ -43,9 +43,10 @@ async function exportAfterIdle(piece, folder, first) {
 async function callMeanwhile(piece, folder, edit) {
   const frame = edit.cuts[0][0] - 1;
   let grades = 0;
-  const call = async (project) => {
+  const call = (prerender) => async (project) => {
     await project.branch('main').grade({ gamma: 1 + ++grades / 1000 });
     await sleep(THINKING_MS);
+    if (prerender && (await processesBelow()).length === 0) throw new Error('Nothing is being prerendered');
     let picture;
     const seconds = await timed(async () => {
       picture = await project.frame('main', `${frame}f`);
@@ -58,8 +59,8 @@ async function callMeanwhile(piece, folder, edit) {
   };
   const [alone, meanwhile] = [[], []];
   for (let round = 0; round < CALLS; round++) {
-    alone.push(await inProject(folder, call));
-    meanwhile.push(await inProject(folder, call, { prerender: true }));
+    alone.push(await inProject(folder, call(false)));
+    meanwhile.push(await inProject(folder, call(true), { prerender: true }));
   }
   const measured = { meanwhileSeconds: median(meanwhile), aloneSeconds: median(alone) };
   const what = `prerender: a call made meanwhile, to one made alone, ${piece.name}`;
