@@ -86,8 +86,10 @@ async function examine(source: StillSource, name: string, tail: string, context:
 export async function probeStill({ sha256, name }: ProbeRequest, context: RenderContext): Promise<Probed> {
   const { head, tail } = await endsOf(context.sourcePath(sha256));
   const source = { sha256, format: formatFrom(head) };
+  // A whole JPEG is not decoded.
+  const light = tail === JPEG_END;
   try {
-    return await context.pool.run(() => examine(source, name, tail, context));
+    return await context.pool.run(() => examine(source, name, tail, context), { light });
   } catch (error) {
     throw refusal(error, name);
   }

@@ -1,6 +1,6 @@
 import type { Box, Timeline } from '#core';
 import type { RenderContext } from '../context.js';
-import { decodeWhole } from '../raster/memory-cache.js';
+import { decodeWhole, isWorthCaching } from '../raster/memory-cache.js';
 import { toRaster } from '../raster/raster.js';
 import type { Raster } from '../types/raster.js';
 import { drawingFailed, drawStill, stillOf } from './draw.js';
@@ -54,5 +54,6 @@ export function findStillContent(timeline: Timeline, threshold: number, context:
   const { source, steps } = stillOf(timeline);
   const pixels = () =>
     steps.length === 0 ? decodeWhole(source, context) : drawStill(source, steps, context).then(toRaster);
-  return context.pool.run(async () => contentOf(await pixels(), threshold)).catch(drawingFailed);
+  const light = steps.length === 0 && isWorthCaching(source);
+  return context.pool.run(async () => contentOf(await pixels(), threshold), { light }).catch(drawingFailed);
 }

@@ -4,6 +4,7 @@ import type { Output, Size, Step, Timeline } from '#core';
 import type { Entry } from '../cache/cache.js';
 import type { RenderContext } from '../context.js';
 import type { StillSource } from '../raster/decode.js';
+import { isWorthCaching } from '../raster/memory-cache.js';
 import { loadSharp, restartChain } from '../raster/raster.js';
 import { opaque } from '../steps/background.js';
 import { isBuiltIn } from '../steps/index.js';
@@ -89,10 +90,11 @@ export async function renderStill(
   const encoder = encoderFor(plan.format, canvas);
   const steps = await keysOf(plan.steps, plan.source.size, context).catch(drawingFailed);
   const inputs = { version: VERSION, tools: await stillTools(), plan: { ...plan, steps } };
+  const light = isWorthCaching(plan.source) && isWorthCaching({ ...plan.source, size: canvas });
 
   return context.cache.getOrCreate({ kind: 'stills', extension: plan.format, inputs }, async (path) => {
     const { data, info, warnings } = await context.pool
-      .run(() => drawAndEncode(plan, encoder, context))
+      .run(() => drawAndEncode(plan, encoder, context), { light })
       .catch(drawingFailed);
     checkSize(info, canvas);
     await writeFile(path, data);
