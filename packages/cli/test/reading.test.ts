@@ -1,7 +1,7 @@
 import { defineEdit } from 'cutlog';
 import { describe, expect, test } from 'vitest';
-import { parseParams } from '#core';
-import { allCalls, CALLS, EditCatalogue, expand, z } from '#sdk';
+import { EditCatalogue, parseParams } from '#core';
+import { allCalls, CALLS, expand, z } from '#sdk';
 import { parseCommand } from '../src/parse/program.js';
 import { exampleOf, syntaxOf } from '../src/parse/syntax.js';
 import { parseInline, readJsonFile } from '../src/read/json.js';
