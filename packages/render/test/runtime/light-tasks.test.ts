@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { createPool } from '../src/runtime/pool.js';
+import { createPool } from '../../src/runtime/pool.js';
 
 test.each([
   [2, 1, 4],
