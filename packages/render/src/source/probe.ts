@@ -62,7 +62,10 @@ async function probeTracks(request: ProbeRequest, standIn: boolean, context: Ren
   const whole = media.sound ? media : { ...media, ...(await chooseSound(contents, request, context)) };
   const format = standIn ? 'webp' : formatOf(contents, track);
   await getSourceMetadata({ ...whole, format }, context, contents);
-  return { media: { ...whole, format }, warnings: [...warnings, ...leftOut(contents, keptSoundTracks(whole))] };
+  return {
+    media: { ...whole, format, ...(standIn && { videoCodec: format }) },
+    warnings: [...warnings, ...leftOut(contents, keptSoundTracks(whole))],
+  };
 }
 
 /** Finds out what a stored file is by its content, whatever its name says. Each file is examined once. */

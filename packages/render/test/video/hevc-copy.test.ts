@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ffmpeg, ffprobe, frameNumbers, markedVideo, probe, tempPath } from '../../../../fixtures/index.mjs';
+import { framesInChromium } from '../support/chromium.js';
 import { cut, edit, keep, step, testRenderer, transcode } from '../support/renderer.js';
 
 const { open, render } = testRenderer();
@@ -195,4 +196,7 @@ test.for([
   expect(result.stats.framesCopied).toBeGreaterThan(35);
   await expectFrames(result, source, runs);
   expect(await tagsOf(result.path)).toEqual(await tagsOf(source));
+  const places = [30, 2, 6, 33, 50];
+  const { sought } = await framesInChromium(result.path, 30, places);
+  expect(sought).toEqual(places.map((place) => numbersIn(runs)[place]));
 });
