@@ -22,7 +22,7 @@ export const cutScale = {
     const short = await fromEmpty(piece);
     const long = await fromEmpty(piece.times(10));
     const measured = { shortSeconds: short.seconds, longSeconds: long.seconds };
-    const what = `${long.what} against ${short.what}, ${HEIGHT}p`;
+    const what = `${long.what} against ${short.what}, ${piece.height}p`;
     return [{ what, value: long.seconds / short.seconds, unit: 'x', atMost: 12, measured }];
   },
 };

@@ -38,7 +38,7 @@ export const logScale = {
   about: 'open, append, revert, fork and diff in a large log, beside one of 1,000 edits',
   large: true,
   async run({ pick }) {
-    const edits = pick(30_000, 100_000);
+    const edits = pick(30_000, 100_000, 2000);
     const source = await markedVideo({ seconds: 10, sound: false });
     const folders = [await logOf(FEW, source), await logOf(edits, source)];
     const figure = async (call, works) => {
