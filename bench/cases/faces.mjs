@@ -8,7 +8,7 @@ export const faces = {
   about: 'reframing 1080p in which a face moves from side to side',
   large: true,
   async run({ pick }) {
-    const seconds = pick(20, 60, 12);
+    const seconds = pick(40, 60, 12);
     const source = await faceVideo({ x: '0.5+0.3*sin(t/4)', seconds, width: 1920, height: 1080 });
     const [first, again] = await inProject(tempPath('bench.cutlog'), async (project) => {
       const main = project.branch('main');
