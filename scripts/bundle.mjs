@@ -35,6 +35,7 @@ const options = {
   input: {
     index: inRoot('packages/sdk/dist/public.js'),
     tools: inRoot('packages/sdk/dist/public-tools.js'),
+    prerender: inRoot('packages/sdk/dist/prerender/main.js'),
     bin: inRoot('packages/cli/dist/bin.js'),
   },
   platform: 'node',

@@ -23,7 +23,7 @@ let clip: Promise<string> | undefined;
 const video = () => (clip ??= markedVideo({ seconds: 12 }));
 const prerendering = async (options = {}) => projectOf(await video(), { prerender: true, jobs: 2, ...options });
 const hasEntries = (path, kind, count = 1) => until(() => expect(entriesIn(path, kind)).toHaveLength(count));
-const isPrerenderer = ({ spawnargs }) => spawnargs.at(-1).endsWith('prerender/main.js');
+const isPrerenderer = ({ spawnargs }) => spawnargs.at(-1).endsWith('prerender.js');
 
 /** A project in which two chunks are half made. */
 async function underWay(options = {}) {

@@ -6,7 +6,7 @@ import { filtersOf } from '../project/plugins.js';
 import { callFilter, outlineOf } from './filters.js';
 import type { FromProcess, ToProcess } from './messages.js';
 
-const SCRIPT = fileURLToPath(new URL('../../dist/prerender/main.js', import.meta.url));
+const SCRIPT = fileURLToPath(new URL('../../../../dist/prerender.js', import.meta.url));
 
 /** Suspended encoders keep their memory beside those of a call, so a large machine runs half as many. */
 const idleJobs = (jobs: number) => Math.min(jobs, Math.max(2, Math.floor(jobs / 2)));
