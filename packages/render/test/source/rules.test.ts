@@ -5,8 +5,14 @@ import { PacketTable } from '../../src/source/video/packets.js';
 import { constantRate } from '../../src/source/video/rate.js';
 
 const milliseconds = (count, at) => Float64Array.from({ length: count }, (_, frame) => Math.round(at(frame)));
+/** Frames that lie up to `most` of a frame from their places, evenly spread. */
+const jittered = (rate, most) =>
+  milliseconds(300, (n) => ((n + most * (((n * n * 37 + 50) % 101) / 50 - 1)) * 1000) / rate);
 
 test.each([
+  ['jitter of 30%', jittered(30, 0.3), [120, 1], [30, 1]],
+  ['jitter of 40%', jittered(25, 0.4), [120, 1], [25, 1]],
+  ['jitter that would cost frames', jittered(30, 0.6), [120, 1], [60, 1]],
   ['a clock in milliseconds', milliseconds(900, (n) => (n * 1001) / 30), [1000, 1], [30_000, 1001]],
   ['an unusual constant rate', milliseconds(50, (n) => n * 30), [100, 3], [100, 3]],
   ['jitter under a stated 120', milliseconds(900, (n) => (n * 100) / 3 + (n % 3)), [120, 1], [30, 1]],

@@ -8,6 +8,8 @@ const FASTEST_IRREGULAR = 60;
 const FASTEST = 240;
 /** How far from its place a frame of a constant-rate file may lie, in frames. Clocks in milliseconds need some. */
 const JITTER = 0.25;
+/** The share by which a measured rate may differ from the one that was meant. */
+const NEAR = 0.02;
 
 /** Whether every frame lies on the grid of this rate, and the grid is not needlessly fine. */
 function liesOn(rate: Ratio, times: Float64Array, unit: number): boolean {
@@ -22,6 +24,20 @@ function liesOn(rate: Ratio, times: Float64Array, unit: number): boolean {
     previous = tick;
   }
   return adjacent > times.length / 4 && (adjacent > 1 || times.length === 1);
+}
+
+/** Whether each frame rounds to a tick of its own at this rate, and hardly a tick is left without one. */
+function fills(rate: Ratio, times: Float64Array, unit: number): boolean {
+  const [perUnit, first = 0] = [Ratio.toNumber(rate) * unit, times[0]];
+  const ticks = times.map((time) => Math.round((time - first) * perUnit));
+  const isFull = (ticks.at(-1) ?? 0) + 1 <= times.length * (1 + NEAR);
+  return isFull && ticks.every((tick, frame) => tick !== ticks[frame - 1]);
+}
+
+/** The usual rates that are close to one that was measured, the closest first. */
+function usualNear(measured: number): Ratio[] {
+  const error = (rate: Ratio) => Math.abs(Ratio.toNumber(rate) / measured - 1);
+  return USUAL.filter((rate) => error(rate) < NEAR).sort((a, b) => error(a) - error(b));
 }
 
 /** Frames per second in the file's busier stretches, so that pauses do not cost those their frames. */
@@ -66,10 +82,12 @@ export function animationRate(edges: Float64Array, timeBase: Ratio): Ratio {
 export function constantRate(times: Float64Array, timeBase: Ratio, stated: Ratio | undefined): Ratio {
   const unit = Ratio.toNumber(timeBase);
   const measured = busyRate(times, unit);
-  const error = (rate: Ratio) => Math.abs(Ratio.toNumber(rate) / measured - 1);
-  const near = USUAL.filter((rate) => error(rate) < 0.02).sort((a, b) => error(a) - error(b));
+  const near = usualNear(measured);
   const claimed = stated && Ratio.toNumber(stated) <= FASTEST ? [stated] : [];
   const usual = claimed.filter((rate) => USUAL.some((other) => Ratio.equal(rate, other)));
   const exact = [...usual, ...near, ...claimed].find((rate) => liesOn(rate, times, unit));
-  return exact ?? near[0] ?? Ratio.of(FOR_IRREGULAR.find((rate) => rate >= measured) ?? FASTEST_IRREGULAR);
+  // Jitter makes the shorter gaps look like a faster rate, but leaves the average as it is.
+  const average = (times.length - 1) / (((times.at(-1) ?? 0) - (times[0] ?? 0)) * unit);
+  const steady = exact ?? [...near, ...usualNear(average)].find((rate) => fills(rate, times, unit));
+  return steady ?? near[0] ?? Ratio.of(FOR_IRREGULAR.find((rate) => rate >= measured) ?? FASTEST_IRREGULAR);
 }
