@@ -27,7 +27,17 @@ export const isFont = (stream: Stream): boolean =>
 
 const counted = (count: number, noun: string) => (count === 0 ? [] : [`${count} ${noun}${count === 1 ? '' : 's'}`]);
 
-/** A warning that lists what no render of this file will hold. */
+const ONLY_DOLBY_VISION =
+  'The colours will be wrong: this Dolby Vision has no HLG, PQ or SDR picture under it; import an HDR10 or HLG version';
+
+/** Whether the picture has Dolby Vision, and if so whether it can be shown without. */
+function dolbyVisionIn(contents: Contents): { hasBase: boolean } | undefined {
+  const key = 'dv_bl_signal_compatibility_id';
+  const [base] = (pictureStream(contents)?.side_data_list ?? []).flatMap((data) => (key in data ? [data[key]] : []));
+  return base === undefined ? undefined : { hasBase: base !== 0 };
+}
+
+/** Warnings of what no render of this file will hold. */
 export function leftOut(contents: Contents, soundTracks: readonly number[]): string[] {
   const { streams, chapters } = contents;
   const ofType = (type: string) => streams.filter(({ codec_type }) => codec_type === type);
@@ -38,7 +48,9 @@ export function leftOut(contents: Contents, soundTracks: readonly number[]): str
   const pictures = streams.filter(isPicture).length;
   const isKeptData = ({ codec_tag_string: tag }: Stream) =>
     tag === 'tmcd' || (chapters.length > 0 && (tag === 'text' || tag === 'tx3g'));
+  const dolbyVision = dolbyVisionIn(contents);
   const parts = [
+    ...(dolbyVision ? ['the Dolby Vision metadata'] : []),
     ...otherSound,
     ...counted(Math.max(0, pictures - 1), 'other video track'),
     ...counted(ofType('video').length - pictures - (coverStream(contents) ? 1 : 0), 'other attached picture'),
@@ -46,7 +58,8 @@ export function leftOut(contents: Contents, soundTracks: readonly number[]): str
     ...counted(ofType('data').filter((stream) => !isKeptData(stream)).length, 'data track'),
     ...counted(ofType('attachment').filter((stream) => !isFont(stream)).length, 'attached file'),
   ];
-  return parts.length > 0 ? [`Left out: ${parts.join(', ')}`] : [];
+  const warnings = parts.length > 0 ? [`Left out: ${parts.join(', ')}`] : [];
+  return dolbyVision?.hasBase === false ? [...warnings, ONLY_DOLBY_VISION] : warnings;
 }
 
 /** Whether the file is of the family of MP4 and MOV. */
