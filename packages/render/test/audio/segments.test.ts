@@ -1,12 +1,16 @@
 /** @module-tag slow */
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { canonical, finished, outputOf } from '#core';
-import { probe, samplesOf, tempFolder } from '../../../../fixtures/index.mjs';
+import { ffmpeg, probe, samplesOf, tempFolder, tempPath } from '../../../../fixtures/index.mjs';
 import { watchProcesses } from '../../../sdk/test/support/projects.js';
 import { planAudio } from '../../src/audio/encode/tracks.js';
 import { digestOf } from '../../src/audio/mix/keyed.js';
+import { withHighPeaks } from '../../src/audio/mix/loudness/high-peaks.js';
+import { loudnessOf } from '../../src/audio/mix/loudness/level.js';
+import { scanLoudness } from '../../src/audio/mix/loudness/scan.js';
+import { sumLevels } from '../../src/audio/mix/loudness/sum-levels.js';
 import { applyMaster } from '../../src/audio/mix/master.js';
 import { PcmCache } from '../../src/audio/mix/pcm-cache.js';
 import { workingRaw } from '../../src/source/audio/pcm.js';
@@ -94,6 +98,67 @@ test('peaks that the encoder raises are brought under the limit', async () => {
   // There are four, of which only the second is encoded again.
   expect(segments).toBeGreaterThan(4);
   expect(segments).toBeLessThan(8);
+});
+
+test('segments that cannot be joined are encoded whole', async () => {
+  // Only one channel has knocks, so each has a window of its own, and no packet has one slope.
+  const path = tempPath('apart.wav');
+  const channels = '0.4*exp(-900*mod(t,0.05))*sin(30000*t)|0.1*sin(2000*t)';
+  await ffmpeg(['-f', 'lavfi', '-i', `aevalsrc='${channels}':s=${RATE}:d=32`, path]);
+  const apart = edit((await renderer.open(path)).timeline, music({ duckDb: 0 }));
+  const started = watchProcesses();
+  const lossy = await renderer.render(apart, M4A);
+  const encoders = started.map(({ spawnargs }) => spawnargs.join(' ')).filter((args) => args.includes('-aac_coder'));
+  expect(encoders.map((args) => args.includes('-f adts'))).toEqual([true, true, false]);
+  expect((await probe(lossy)).audio).toMatchObject({ start_pts: 0, duration_ts: 32 * RATE });
+  const exact = await renderer.render(apart, { format: 'wav' });
+  const [got, wanted] = await Promise.all([lossy, exact].map((file) => samplesOf(file)));
+  const worstFrom = (second) =>
+    wanted
+      .slice(second * RATE, (second + 2) * RATE)
+      .reduce((most, sample, at) => Math.max(most, Math.abs(got[second * RATE + at] - sample)), 0);
+  expect(worstFrom(19)).toBeLessThan(2 * worstFrom(9));
+});
+
+describe('levels that are summed from the materials', () => {
+  const cache = testCache({ sourcePath: (sha256) => (sha256 === talk.media.sha256 ? talkPath : songPath) });
+  async function open(edited, context) {
+    const timeline = finished(edited);
+    const plan = await planAudio(timeline, outputOf(timeline, 'm4a'), context);
+    const pcm = new PcmCache(workingRaw(plan.encoding), context);
+    return { plan, pcm, master: await applyMaster(plan, pcm) };
+  }
+
+  test('give the loudness and the high peaks of the mix', async () => {
+    const ops = [music({ gainDb: 6, fadeOut: [3, 1] }), finish('fade', { in: RATE }), loudness(-20)];
+    await cache.call(async (context) => {
+      const { plan, pcm, master } = await open(edit(talk.timeline, cut(ticks(4.0003, 5)), ...ops), context);
+      const summed = await sumLevels(master, plan, pcm);
+      const scanned = await scanLoudness(master, plan.length, pcm.raw, context);
+      expect(Math.abs(loudnessOf(summed) - loudnessOf(scanned))).toBeLessThan(0.02);
+      expect(scanned.peaks.filter((peak, at) => peak > 0.1 && peak > summed.peaks[at] * 1.035)).toHaveLength(0);
+      const { peaks } = await withHighPeaks(summed, 0.14, master, pcm.raw, context);
+      const high = (all) => [...all.entries()].filter(([, peak]) => peak > 0.15);
+      expect(high(peaks).length).toBeGreaterThan(100);
+      expect(high(peaks)).toEqual(high(scanned.peaks));
+    });
+  });
+
+  test('read no sound again after a cut', async () => {
+    await cache.call(async (context) => {
+      const before = await open(piece, context);
+      await sumLevels(before.master, before.plan, before.pcm);
+      const { plan, pcm, master } = await open(edit(piece, cut(ticks(1, 1.3))), context);
+      const reads = [vi.spyOn(master, 'read'), vi.spyOn(pcm, 'material')];
+      expect(await sumLevels(master, plan, pcm)).toBeDefined();
+      for (const read of reads) expect(read).not.toHaveBeenCalled();
+    });
+  });
+
+  test('are not trusted where a mix doubles the piece', async () => {
+    const doubled = edit(talk.timeline, music({ media: talk.media, duckDb: 0 }), loudness(-20));
+    expect(Math.abs((await ebur128(await renderer.render(doubled, M4A))).lufs + 20)).toBeLessThan(0.21);
+  });
 });
 
 test('ranges with equal keys have equal samples, whatever was edited', async () => {

@@ -47,8 +47,9 @@ async function encodeMaster(plan: AudioPlan, path: string, context: RenderContex
     const isDone = suitsSegments(plan) && (await encodeSegments(sound, plan, path, context, onProgress));
     if (!isDone) await encodeWhole(sound.read, plan, path, context, onProgress);
   };
-  const sound = await applyMaster(plan, new PcmCache(workingRaw(plan.encoding), context));
-  return plan.loudness ? meetLoudness(plan.loudness, { sound, path, write }, plan, context) : write(sound);
+  const pcm = new PcmCache(workingRaw(plan.encoding), context);
+  const sound = await applyMaster(plan, pcm);
+  return plan.loudness ? meetLoudness(plan.loudness, { sound, path, write }, plan, pcm) : write(sound);
 }
 
 /** Encodes a plan, unless the cache has it. Its note is a warning of damage, which is never copied. */

@@ -3,10 +3,12 @@ import type { RenderContext } from '../../context.js';
 import { workingRaw } from '../../source/audio/pcm.js';
 import { enveloped } from '../mix/envelope.js';
 import { BLOCK_SECONDS, type KeyedSound } from '../mix/keyed.js';
+import { withHighPeaks } from '../mix/loudness/high-peaks.js';
 import { GATE_SECONDS, type Levelling, levelling, loudnessOf, SILENCE_LUFS, withGain } from '../mix/loudness/level.js';
 import { measureLoudness } from '../mix/loudness/meter.js';
 import { type LoudnessScan, scanLoudness } from '../mix/loudness/scan.js';
-import { applyMaster } from '../mix/master.js';
+import { sumLevels } from '../mix/loudness/sum-levels.js';
+import { applyMaster, type Master } from '../mix/master.js';
 import { PcmCache } from '../mix/pcm-cache.js';
 import { fromDecibels, toDecibels } from '../plan/decibels.js';
 import type { AudioPlan } from '../plan/plan.js';
@@ -20,6 +22,12 @@ const HEADROOM_DB = { lossless: 0.15, lossy: 0.7 };
 const MARGIN_DB = 0.2;
 const AIMED_LU = 0.5;
 const PROMISED_LU = 1;
+/** A file that misses by more has its mix scanned, and not only the materials. */
+const SUMMED_LU = 0.25;
+/** The gain that is usually enough to make up for what the limiter takes. */
+const DRIVE_DB = 0.5;
+/** How far the peak that is found in a mix may be over the sum of those found in its materials. */
+const PEAKS_DIFFER_DB = 0.3;
 const ATTEMPTS = 6;
 /** ffmpeg prints the peak with three decimals. */
 const PEAK_ROUNDING = 0.0005;
@@ -91,34 +99,65 @@ function withRoom(sound: LoudnessScan, encoded: LoudnessScan, highestDb: number)
   return { ...sound, peaks };
 }
 
+/** The levelling for a target, from the levels of the materials. The mix is read only where it may pass the ceiling. */
+async function levelFromMaterials(sound: Master, lufs: number, ceiling: number, plan: AudioPlan, pcm: PcmCache) {
+  let scan = await sumLevels(sound, plan, pcm);
+  let gainDb = scan ? lufs - loudnessOf(scan) : Number.NaN;
+  while (scan && Number.isFinite(gainDb)) {
+    // In whole decibels, so that most cuts leave it as it was.
+    const knownDb = Math.floor(ceiling - gainDb - DRIVE_DB);
+    scan = await withHighPeaks(scan, fromDecibels(knownDb - PEAKS_DIFFER_DB), sound, plan.encoding, pcm.context);
+    const levels = levelling(scan, lufs, ceiling);
+    if (ceiling - levels.gainDb >= knownDb) return { scan, levels };
+    gainDb = levels.gainDb;
+  }
+  return undefined;
+}
+
 /** Has `write` encode the sound to `path`, at new levels if need be, until the file itself meets the target. */
 export async function meetLoudness(
   target: Target,
-  { sound, path, write }: { sound: KeyedSound; path: string; write(sound: KeyedSound): Promise<void> },
+  { sound, path, write }: { sound: Master; path: string; write(sound: KeyedSound): Promise<void> },
   plan: AudioPlan,
-  context: RenderContext,
+  pcm: PcmCache,
 ): Promise<void> {
   const { encoding, length, window, sum } = plan;
-  const own = await scanLoudness(sound, length, encoding, context);
-  const scanned = sum ? await scanInSum(own, sum, context) : own;
+  const { context } = pcm;
   const isMeasurable = !sum && window.length >= length && length > GATE_SECONDS * encoding.sampleRate;
   let aim = target.lufs;
   let ceiling = target.truePeak - HEADROOM_DB[encoding.bitRate === null ? 'lossless' : 'lossy'];
   const writeAt = ({ gainDb, limiter }: Levelling) =>
     write(enveloped(sound, limiter, encoding.channels, fromDecibels(gainDb)));
+
+  /** Measures what was written, and if its loudness is within `tolerance`, first lowers the peaks that are too high. */
+  async function measureAndMend(scan: LoudnessScan, { gainDb }: Levelling, tolerance: number) {
+    let reading = await measure(path, plan, context);
+    const isLoudEnough = !isMeasurable || Math.abs(target.lufs - reading.lufs) <= tolerance;
+    for (let [tries, peaks] = [0, scan]; isLoudEnough && tries < LOCAL_ATTEMPTS; tries++) {
+      if (!reading.scan || reading.truePeak <= target.truePeak) break;
+      peaks = withRoom(peaks, reading.scan, target.truePeak - METERS_DIFFER_DB);
+      await writeAt(withGain(peaks, gainDb, ceiling));
+      reading = await measure(path, plan, context);
+    }
+    return reading;
+  }
+
+  // A sum of levels can be wrong, so it serves only where the file is measured, and agrees with it.
+  const summed = isMeasurable && suitsSegments(plan) && (await levelFromMaterials(sound, aim, ceiling, plan, pcm));
+  if (summed) {
+    await writeAt(summed.levels);
+    const { lufs, truePeak } = await measureAndMend(summed.scan, summed.levels, SUMMED_LU);
+    if (truePeak <= target.truePeak && Math.abs(target.lufs - lufs) <= SUMMED_LU) return;
+  }
+
+  const own = await scanLoudness(sound, length, encoding, context);
+  const scanned = sum ? await scanInSum(own, sum, context) : own;
   for (let attempt = 1; ; attempt++) {
     const levels = levelling(scanned, aim, ceiling);
     const { lufs } = levels;
     await writeAt(levels);
     if (!Number.isFinite(lufs)) return;
-    let reading = await measure(path, plan, context);
-    const isLoudEnough = !isMeasurable || Math.abs(target.lufs - reading.lufs) <= toleranceAt(attempt);
-    for (let [tries, peaks] = [0, scanned]; isLoudEnough && tries < LOCAL_ATTEMPTS; tries++) {
-      if (!reading.scan || reading.truePeak <= target.truePeak) break;
-      peaks = withRoom(peaks, reading.scan, target.truePeak - METERS_DIFFER_DB);
-      await writeAt(withGain(peaks, levels.gainDb, ceiling));
-      reading = await measure(path, plan, context);
-    }
+    const reading = await measureAndMend(scanned, levels, toleranceAt(attempt));
     const heard = isMeasurable && reading.lufs > SILENCE_LUFS ? reading.lufs : lufs;
     const [short, over] = [target.lufs - heard, reading.truePeak - target.truePeak];
     const isLast = attempt === ATTEMPTS || (aim - lufs > AIMED_LU && over <= 0);

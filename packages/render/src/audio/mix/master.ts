@@ -4,10 +4,11 @@ import type { Shape } from '../../source/audio/track.js';
 import type { Mix } from '../plan/music.js';
 import type { AudioPlan } from '../plan/plan.js';
 import { findDucking } from './ducking.js';
-import { enveloped } from './envelope.js';
+import { type Envelope, enveloped } from './envelope.js';
 import { amplify, fadeEdges } from './fade.js';
 import { inputsIn, type KeyedSound } from './keyed.js';
 import { limited, rangesThatMayClip } from './limiter.js';
+import { type Part, partsOf } from './parts.js';
 import type { PcmCache } from './pcm-cache.js';
 import { sumInputs } from './sum.js';
 
@@ -62,7 +63,9 @@ async function openPiece({ version, build, piece }: AudioPlan, pcm: PcmCache): P
   return { read: await pcm.mixdown(piece), keyOf };
 }
 
-async function openMixes(plan: AudioPlan, own: Promise<KeyedSound>, pcm: PcmCache): Promise<KeyedSound[]> {
+type MixedSound = KeyedSound & { ducking?: Envelope };
+
+async function openMixes(plan: AudioPlan, own: Promise<KeyedSound>, pcm: PcmCache): Promise<MixedSound[]> {
   const { mixes, length, sum } = plan;
   const { raw, context } = pcm;
   const listen = async () => {
@@ -77,12 +80,18 @@ async function openMixes(plan: AudioPlan, own: Promise<KeyedSound>, pcm: PcmCach
   return mixes.map((mix, index) => {
     const read = laidOver(readers[index] as Reader, mix, raw);
     const sound = { read, keyOf: (range: Range) => mixIn(mix, widened(range, raw)) };
-    return ducking && mix.duckDb > 0 ? enveloped(sound, ducking(mix.duckDb), raw.channels) : sound;
+    if (!ducking || mix.duckDb <= 0) return sound;
+    const envelope = ducking(mix.duckDb);
+    return { ...enveloped(sound, envelope, raw.channels), ducking: envelope };
   });
 }
 
 /** The piece with its mixes and fades: all but its loudness. */
-export async function applyMaster(plan: AudioPlan, pcm: PcmCache): Promise<KeyedSound> {
+export interface Master extends KeyedSound {
+  parts(): Part[];
+}
+
+export async function applyMaster(plan: AudioPlan, pcm: PcmCache): Promise<Master> {
   const { length, fade, encoding, highestLimited } = plan;
   const { channels } = pcm.raw;
   const piece = openPiece(plan, pcm);
@@ -100,10 +109,16 @@ export async function applyMaster(plan: AudioPlan, pcm: PcmCache): Promise<Keyed
     fadeIn: range.start < fade.in ? fade.in : 0,
     ending: range.end > length - fade.out ? { length, fade: fade.out } : null,
   });
+  const parts = () =>
+    partsOf(
+      plan,
+      added.map(({ ducking }) => ducking),
+    );
   // A loudness sets the level afterwards, and has a limiter of its own.
-  if (plan.loudness) return { read, keyOf };
+  if (plan.loudness) return { read, keyOf, parts };
   const ranges = rangesThatMayClip(plan);
   return {
+    parts,
     read: limited(read, ranges, encoding, highestLimited),
     keyOf(range) {
       const near = widened(range, encoding);

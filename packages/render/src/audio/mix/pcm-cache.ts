@@ -71,7 +71,7 @@ export class PcmCache {
   }
 
   async mixdown({ materials, mixInputs }: Mixdown<Filter>): Promise<Reader> {
-    const readers = await mapConcurrently(this.context.pool.jobs, materials, (material) => this.#material(material));
+    const readers = await mapConcurrently(this.context.pool.jobs, materials, (material) => this.material(material));
     return sumInputs(mixInputs, readers, this.raw);
   }
 
@@ -100,7 +100,7 @@ export class PcmCache {
     });
   }
 
-  async #material(material: MixMaterial<Filter>): Promise<Reader> {
+  async material(material: MixMaterial<Filter>): Promise<Reader> {
     if (material.kind === 'source') return this.source(material.source);
     if (material.kind === 'resampled') return this.#resampled(material.source, material.pace);
     return this.#cached(material, (draft) =>

@@ -7,7 +7,8 @@ import { mapConcurrently } from '../../../runtime/pool.js';
 import { type Reader, rawOutput, readRaw, summed, workingRaw } from '../../../source/audio/pcm.js';
 import { blocksIn, digestOf, getLevels, hasLevels } from '../../mix/keyed.js';
 import { type Cells, cellsOf, joinScans, type LoudnessScan, rangeRead, scanCells } from '../../mix/loudness/scan.js';
-import { exactPeak } from '../../mix/loudness/true-peak.js';
+import { peakNear } from '../../mix/loudness/true-peak.js';
+import { fromDecibels } from '../../plan/decibels.js';
 import type { AudioPlan } from '../../plan/plan.js';
 import { PACKET } from './plan.js';
 
@@ -63,10 +64,12 @@ async function decodeBlocks(blocks: readonly Block[], path: string, plan: AudioP
 }
 
 async function scanBlocks(blocks: readonly Block[], plan: AudioPlan, context: RenderContext) {
-  const { build, encoding } = plan;
+  const { build, encoding, loudness } = plan;
+  const truePeak = loudness?.truePeak ?? null;
+  const findPeak = peakNear(fromDecibels(truePeak ?? Number.POSITIVE_INFINITY));
   const shape = workingRaw(encoding);
   const keys = blocks.map(({ packets, ...place }) => {
-    return { track: VERSION, build, shape, place, packets: digestOf(Buffer.concat(packets)) };
+    return { track: VERSION, build, shape, truePeak, place, packets: digestOf(Buffer.concat(packets)) };
   });
   const known = await Promise.all(keys.map((inputs) => hasLevels(inputs, context)));
   const missing = blocks.filter((_, at) => !known[at]);
@@ -74,7 +77,7 @@ async function scanBlocks(blocks: readonly Block[], plan: AudioPlan, context: Re
   const readers = missing.length > 0 ? await decodeBlocks(missing, scratch, plan, context) : [];
   const scans = blocks.map((block, at) => {
     const measure = () =>
-      scanCells(readers[missing.indexOf(block)] as Reader, block.cells, shape, exactPeak, context.signal);
+      scanCells(readers[missing.indexOf(block)] as Reader, block.cells, shape, findPeak, context.signal);
     return getLevels(keys[at] as object, measure, context);
   });
   return Promise.all(scans).finally(() => rm(scratch, { force: true }));

@@ -22,6 +22,9 @@ const CELL_SECONDS = 0.001;
 const SETTLING_SECONDS = 0.05;
 const SURROUND_WEIGHTS = [1, 1, 1, 0, 1.41, 1.41, 1.41, 1.41];
 
+/** The samples that share one peak in a scan for a limiter. */
+export const limiterCell = ({ sampleRate }: Shape) => Math.ceil(sampleRate * CELL_SECONDS);
+
 const weightsOf = (layout: Shape['layout']) => (/^[57]\.1/.test(layout ?? '') ? SURROUND_WEIGHTS : []);
 
 /** The standard's K-weighting, a shelf and a high-pass, at any rate. It gives the mean square of each run of samples. */
@@ -150,7 +153,7 @@ export async function scanLoudness(
   shape: Shape,
   context: RenderContext,
 ): Promise<LoudnessScan> {
-  const cell = Math.ceil(shape.sampleRate * CELL_SECONDS);
+  const cell = limiterCell(shape);
   const blocks: Float32Array[] = [];
   for (const cells of cellsOf(length, cell, shape)) {
     const inputs = { scan: VERSION, cells, sound: keyOf(rangeRead(cells, shape)) };

@@ -34,12 +34,13 @@ function between(block: Samples, index: number, step: number, quarter: Float64Ar
 }
 
 /** Looks beside each crest that has at least `share` of the highest sample, towards its higher neighbour. */
-function peakFinder(taps: number, share: number): PeakFinder {
+function peakFinder(taps: number, share: number, floor = 0): PeakFinder {
   const [quarter, half] = [kernelOf(taps, 0.25), kernelOf(taps, 0.5)];
   return (block, first, count, stride) => {
     const end = first + count * stride;
     let peak = highestSample(block, first, end, stride);
-    for (let index = first, least = peak * share; index < end; index += stride) {
+    if (peak <= floor) return peak;
+    for (let index = first, least = Math.max(floor, peak * share); index < end; index += stride) {
       const sample = block[index] as number;
       if (Math.abs(sample) <= least) continue;
       const before = block[index - stride] as number;
@@ -53,5 +54,5 @@ function peakFinder(taps: number, share: number): PeakFinder {
 
 /** For a limiter, which needs the peak of every short cell. It may read 0.2 dB low in hiss. */
 export const quickPeak = peakFinder(8, 0.75);
-/** For judging a finished track. */
-export const exactPeak = peakFinder(MOST_TAPS, 0.55);
+/** For judging whether a finished track passes `limit`. It does not look between samples that are far below that. */
+export const peakNear = (limit: number) => peakFinder(MOST_TAPS, 0.55, 0.45 * limit);
