@@ -6,6 +6,7 @@ import { canonical, finished, outputOf } from '#core';
 import { ffmpeg, probe, samplesOf, tempFolder, tempPath } from '../../../../fixtures/index.mjs';
 import { watchProcesses } from '../../../sdk/test/support/projects.js';
 import { planAudio } from '../../src/audio/encode/tracks.js';
+import { findDucking } from '../../src/audio/mix/ducking.js';
 import { digestOf } from '../../src/audio/mix/keyed.js';
 import { withHighPeaks } from '../../src/audio/mix/loudness/high-peaks.js';
 import { loudnessOf } from '../../src/audio/mix/loudness/level.js';
@@ -141,6 +142,20 @@ describe('levels that are summed from the materials', () => {
       const high = (all) => [...all.entries()].filter(([, peak]) => peak > 0.15);
       expect(high(peaks).length).toBeGreaterThan(100);
       expect(high(peaks)).toEqual(high(scanned.peaks));
+    });
+  });
+
+  test('duck the music as the piece itself would', async () => {
+    await cache.call(async (context) => {
+      const { plan, pcm, master } = await open(edit(piece, cut(ticks(4.0003, 5))), context);
+      const read = vi.fn(await pcm.mixdown(plan.piece));
+      const summed = (await findDucking({ read, keyOf: master.keyOf }, plan, pcm))(12);
+      expect(read).not.toHaveBeenCalled();
+      // Inputs that overlap are read, and not summed.
+      const doubled = { ...plan.piece, mixInputs: plan.piece.mixInputs.flatMap((input) => [input, input]) };
+      const scanned = (await findDucking({ read, keyOf: master.keyOf }, { ...plan, piece: doubled }, pcm))(12);
+      expect(read).toHaveBeenCalled();
+      expect(summed.gains).toEqual(scanned.gains);
     });
   });
 

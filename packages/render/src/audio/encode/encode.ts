@@ -9,7 +9,7 @@ import { PcmCache } from '../mix/pcm-cache.js';
 import type { AudioPlan } from '../plan/plan.js';
 import { copyAac } from './aac/copy.js';
 import { planSplice } from './aac/plan.js';
-import { encodeSegments, suitsSegments } from './aac/segments.js';
+import { encodeSegments, suitsSegments, withExactPackets } from './aac/segments.js';
 import { splice } from './aac/splice.js';
 import { encodeWithCleanTones } from './aac/tones.js';
 import { meetLoudness } from './loudness.js';
@@ -44,8 +44,9 @@ async function encodeWhole(
 /** Encodes the samples of the finished mix, where no source's packets can serve. */
 async function encodeMaster(plan: AudioPlan, path: string, context: RenderContext, onProgress?: OnProgress) {
   const write = async (sound: KeyedSound) => {
-    const isDone = suitsSegments(plan) && (await encodeSegments(sound, plan, path, context, onProgress));
-    if (!isDone) await encodeWhole(sound.read, plan, path, context, onProgress);
+    if (!suitsSegments(plan)) return encodeWhole(sound.read, plan, path, context, onProgress);
+    const allJoin = await encodeSegments(sound, plan, path, context, onProgress);
+    if (!allJoin) await encodeWhole(sound.read, withExactPackets(plan), path, context, onProgress);
   };
   const pcm = new PcmCache(workingRaw(plan.encoding), context);
   const sound = await applyMaster(plan, pcm);

@@ -2,7 +2,7 @@ import { CutlogError, type Finishes } from '#core';
 import type { RenderContext } from '../../context.js';
 import { workingRaw } from '../../source/audio/pcm.js';
 import { enveloped } from '../mix/envelope.js';
-import { BLOCK_SECONDS, type KeyedSound } from '../mix/keyed.js';
+import type { KeyedSound } from '../mix/keyed.js';
 import { withHighPeaks } from '../mix/loudness/high-peaks.js';
 import { GATE_SECONDS, type Levelling, levelling, loudnessOf, SILENCE_LUFS, withGain } from '../mix/loudness/level.js';
 import { measureLoudness } from '../mix/loudness/meter.js';
@@ -13,7 +13,7 @@ import { PcmCache } from '../mix/pcm-cache.js';
 import { fromDecibels, toDecibels } from '../plan/decibels.js';
 import type { AudioPlan } from '../plan/plan.js';
 import { scanTrack } from './aac/scan-track.js';
-import { suitsSegments } from './aac/segments.js';
+import { segmentSeconds, suitsSegments } from './aac/segments.js';
 
 type Target = Finishes['loudness'];
 
@@ -77,11 +77,11 @@ async function measure(
 
 /**
  * Overstates a sound's peaks where it was encoded with one over `highestDb`, so that the limiter leaves more room there.
- * The rest of that block is given a little too, as a new encoding raises other peaks than the last did.
+ * The rest of that segment of `seconds` is given a little too, as a new encoding raises other peaks than the last did.
  */
-function withRoom(sound: LoudnessScan, encoded: LoudnessScan, highestDb: number): LoudnessScan {
+function withRoom(sound: LoudnessScan, encoded: LoudnessScan, highestDb: number, seconds: number): LoudnessScan {
   const peaks = sound.peaks.slice();
-  const cellAt = (seconds: number) => Math.max(0, Math.round((seconds * sound.sampleRate) / sound.cell));
+  const cellAt = (time: number) => Math.max(0, Math.round((time * sound.sampleRate) / sound.cell));
   const raise = (start: number, end: number, decibels: number) => {
     const [gain, last] = [fromDecibels(decibels), Math.min(cellAt(end), peaks.length)];
     for (let at = cellAt(start); at < last; at++) {
@@ -92,8 +92,8 @@ function withRoom(sound: LoudnessScan, encoded: LoudnessScan, highestDb: number)
     const over = toDecibels(peak) - highestDb;
     if (over <= 0) continue;
     const time = (index * encoded.cell) / encoded.sampleRate;
-    const block = Math.floor(time / BLOCK_SECONDS) * BLOCK_SECONDS;
-    raise(block + INSIDE_SECONDS, block + BLOCK_SECONDS - INSIDE_SECONDS, Math.min(over, ROOM_DB) + MARGIN_DB);
+    const block = Math.floor(time / seconds) * seconds;
+    raise(block + INSIDE_SECONDS, block + seconds - INSIDE_SECONDS, Math.min(over, ROOM_DB) + MARGIN_DB);
     raise(time - NEAR_SECONDS, time + NEAR_SECONDS, over + ROOM_DB);
   }
   return { ...sound, peaks };
@@ -135,7 +135,7 @@ export async function meetLoudness(
     const isLoudEnough = !isMeasurable || Math.abs(target.lufs - reading.lufs) <= tolerance;
     for (let [tries, peaks] = [0, scan]; isLoudEnough && tries < LOCAL_ATTEMPTS; tries++) {
       if (!reading.scan || reading.truePeak <= target.truePeak) break;
-      peaks = withRoom(peaks, reading.scan, target.truePeak - METERS_DIFFER_DB);
+      peaks = withRoom(peaks, reading.scan, target.truePeak - METERS_DIFFER_DB, segmentSeconds(plan));
       await writeAt(withGain(peaks, gainDb, ceiling));
       reading = await measure(path, plan, context);
     }

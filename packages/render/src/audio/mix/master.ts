@@ -66,12 +66,12 @@ async function openPiece({ version, build, piece }: AudioPlan, pcm: PcmCache): P
 type MixedSound = KeyedSound & { ducking?: Envelope };
 
 async function openMixes(plan: AudioPlan, own: Promise<KeyedSound>, pcm: PcmCache): Promise<MixedSound[]> {
-  const { mixes, length, sum } = plan;
-  const { raw, context } = pcm;
+  const { mixes, sum } = plan;
+  const { raw } = pcm;
   const listen = async () => {
-    if (!sum) return findDucking(await own, length, raw, context);
+    if (!sum) return findDucking(await own, plan, pcm);
     const all = pcm.as(workingRaw(sum.encoding));
-    return findDucking(await openPiece(sum, all), length, all.raw, context);
+    return findDucking(await openPiece(sum, all), sum, all);
   };
   const [ducking, ...readers] = await Promise.all([
     mixes.some(({ duckDb }) => duckDb > 0) && listen(),

@@ -16,7 +16,7 @@ const VERSION = 1;
 /** The step of the standard's gates. */
 const CELL_SECONDS = 0.1;
 /** Starting a decoder costs more than decoding a block, so this many share one. */
-const BATCH = 4;
+const BATCH = 8;
 
 /** Cells of a track, and the packets that they are decoded from. */
 interface Block {

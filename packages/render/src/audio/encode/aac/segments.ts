@@ -19,6 +19,7 @@ const OVERLAP = 12;
 const EXACT = ['-aac_pns', 0, '-aac_is', 0];
 /** Bits a second for each channel. With fewer, an encoder needs those two savings. */
 const LEAST_BIT_RATE = 64_000;
+const LONG_SECONDS = 240;
 
 /** Whether a track is worth encoding in segments, and its packets can be joined. */
 export function suitsSegments({ encoding, window }: AudioPlan): boolean {
@@ -29,9 +30,19 @@ export function suitsSegments({ encoding, window }: AudioPlan): boolean {
   return isAac && hasBits && isMp4 && isLong && window.start === 0;
 }
 
-function segmentsOf({ encoding, window }: AudioPlan): Packets[] {
+/** Starting an encoder costs about as much as encoding half a block, so a long track has two in a segment. */
+export const segmentSeconds = ({ encoding, window }: AudioPlan): number =>
+  (window.length > LONG_SECONDS * encoding.sampleRate ? 2 : 1) * BLOCK_SECONDS;
+
+/** The plan with an encoder whose packets can be measured apart. */
+export function withExactPackets(plan: AudioPlan): AudioPlan {
+  return { ...plan, encoding: { ...plan.encoding, options: [...plan.encoding.options, ...EXACT] } };
+}
+
+function segmentsOf(plan: AudioPlan): Packets[] {
+  const { encoding, window } = plan;
   const total = packetsIn(window.length);
-  const blocks = blocksIn(total - OVERLAP, (BLOCK_SECONDS * encoding.sampleRate) / PACKET);
+  const blocks = blocksIn(total - OVERLAP, (segmentSeconds(plan) * encoding.sampleRate) / PACKET);
   return blocks.map(({ first }, at) => {
     const end = Math.floor(blocks[at + 1]?.first ?? total - OVERLAP) + OVERLAP;
     return { first: Math.floor(first), count: end - Math.floor(first) };
@@ -39,7 +50,7 @@ function segmentsOf({ encoding, window }: AudioPlan): Packets[] {
 }
 
 async function getSegment(sound: KeyedSound, packets: Packets, plan: AudioPlan, context: RenderContext) {
-  const encoding = { ...plan.encoding, options: [...plan.encoding.options, ...EXACT] };
+  const { encoding } = withExactPackets(plan);
   const heard = { start: (packets.first - LEAD_IN) * PACKET, end: (packets.first + packets.count + LEAD_OUT) * PACKET };
   const inputs = { options: encoding.options, packets, sound: sound.keyOf(heard) };
   const { path } = await context.cache.getOrCreate({ kind: 'packets', extension: 'aac', inputs }, (draft) =>
