@@ -59,7 +59,7 @@ export interface AudioPlan {
   mayCopy: boolean;
 }
 
-const VERSION = 6;
+const VERSION = 7;
 
 const sourcesOf = (media: Media, tracks: readonly number[]) => tracks.map((track) => sourceOfTrack(media, track));
 
