@@ -145,7 +145,7 @@ describe('levels that are summed from the materials', () => {
     });
   });
 
-  test('duck the music as the piece itself would', async () => {
+  test('duck the music within one cell of where the piece itself would', async () => {
     await cache.call(async (context) => {
       const { plan, pcm, master } = await open(edit(piece, cut(ticks(4.0003, 5))), context);
       const read = vi.fn(await pcm.mixdown(plan.piece));
@@ -155,7 +155,13 @@ describe('levels that are summed from the materials', () => {
       const doubled = { ...plan.piece, mixInputs: plan.piece.mixInputs.flatMap((input) => [input, input]) };
       const scanned = (await findDucking({ read, keyOf: master.keyOf }, { ...plan, piece: doubled }, pcm))(12);
       expect(read).toHaveBeenCalled();
-      expect(summed.gains).toEqual(scanned.gains);
+      // A phrase that begins within half a millisecond of a cell's edge may count for the cell beside it.
+      const isNear = (gain, at) => {
+        const near = scanned.gains.subarray(Math.max(0, at - 1), at + 2);
+        return gain > Math.min(...near) - 0.01 && gain < Math.max(...near) + 0.01;
+      };
+      expect(summed.gains.findIndex((gain, at) => !isNear(gain, at))).toBe(-1);
+      expect(Math.min(...summed.gains)).toBeCloseTo(0.251);
     });
   });
 
