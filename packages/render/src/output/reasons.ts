@@ -28,7 +28,8 @@ const HINTS: Record<Reason, string | ((names: string) => string)> = {
   settings: (settings) =>
     `Nothing is copied with ${settings}; leave such settings out of transcode, in MP4, MOV or MKV`,
   'another codec': (setting) => `The source is not in the output's codec; ${setting} would let it be copied`,
-  codec: "The source's codec, or its way of using it, cannot be copied into this output",
+  codec:
+    "The source's codec, or its way of using it, cannot be copied into this output; only H.264 and HEVC are ever copied",
   colour: "The source's colours (HDR, wide gamut or RGB) have to be converted for this output",
   interlaced: 'The source is interlaced, and every render is progressive',
   rotated:
@@ -45,20 +46,22 @@ const HINTS: Record<Reason, string | ((names: string) => string)> = {
     'A file has one size, rotation and set of encoder settings, and this source differs from those that are copied',
 };
 
+const isCopied = (codec: string | undefined) => codec === 'h264' || codec === 'hevc';
+
 /** What in `transcode` has every frame encoded. */
 function settingsAgainstCopying({ timeline, encoding }: Planned): string[] {
   const asked = finishOf<Record<string, unknown>>(timeline, 'transcode');
-  const names = [
+  return [
     ...['crf', 'preset', 'maxBytes'].filter((name) => asked[name] !== undefined),
     ...(asked.copy === false ? ['copy: false'] : []),
     ...(Ratio.equal(encoding.rate, timeline.rate) ? [] : ['another fps']),
+    ...(isCopied(encoding.codec) ? [] : [`the codec ${encoding.codec}`]),
   ];
-  return names.length > 0 || encoding.copy ? names : [`the codec ${encoding.codec}`];
 }
 
 /** The edit that would give the output the codec of a source, if that is one that can be copied. */
 function settingForCodec({ videoCodec }: Media, { timeline, encoding }: Planned): string | undefined {
-  if (videoCodec === encoding.codec || (videoCodec !== 'h264' && videoCodec !== 'hevc')) return undefined;
+  if (videoCodec === encoding.codec || !isCopied(videoCodec)) return undefined;
   return `transcode({ videoCodec: '${videoCodec === timeline.origin.videoCodec ? 'source' : videoCodec}' })`;
 }
 
@@ -77,8 +80,10 @@ function sharesIn(planned: Planned): Share[] {
     if (source.stillFrame) return [{ reason: 'still', frames }];
     if (chain.filters.length > 0)
       return [{ reason: 'edited', frames, names: chain.stages.map(({ step }) => step.type) }];
-    if (settings.length > 0) return [{ reason: 'settings', frames, names: settings }];
     const [track, media] = [tracks.get(source.sha256), medias.get(source.sha256)];
+    // No setting would have such a source copied.
+    if (media?.videoCodec && !isCopied(media.videoCodec)) return [{ reason: 'codec', frames }];
+    if (settings.length > 0) return [{ reason: 'settings', frames, names: settings }];
     if (!track || source.reversed || !Ratio.equal(perTick, Ratio.ONE)) return [{ reason: 'retimed', frames }];
     if ('obstacle' in track) {
       const setting = media && ['codec', 'colour'].includes(track.obstacle) && settingForCodec(media, planned);

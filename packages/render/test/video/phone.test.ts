@@ -174,6 +174,13 @@ describe.concurrent('the reasons', () => {
     expect(stats.reasons).toEqual([{ reason: 'settings', frames: stats.framesEncoded, hint }]);
   });
 
+  test('blame no setting where the source is in a codec that is never copied', slow, async () => {
+    const { timeline } = await open(await markedVideo({ ...SHORT, args: ['-c:v', 'libvpx-vp9', '-cpu-used', '5'] }));
+    const { stats } = await render(edit(timeline, transcode({ videoCodec: 'source' })));
+    const hint = expect.stringContaining('only H.264 and HEVC');
+    expect(stats.reasons).toEqual([{ reason: 'codec', frames: 40, hint }]);
+  });
+
   test('say how HEVC would be copied', slow, async () => {
     const args = ['-c:v', 'libx265', '-x265-params', 'log-level=error'];
     const { stats } = await render((await open(await markedVideo({ ...SHORT, args }))).timeline);
