@@ -40,8 +40,9 @@ export function seekOptions({ source, window }: DecodeJob, earlier = 0): string[
   return ['-noaccurate_seek', '-seek_timestamp', '1', '-ss', (Math.ceil(seconds * 1e6) / 1e6).toFixed(6)];
 }
 
-/** Threads cost memory and some time in all, so only a chunk that may be made alone has more than one. */
-export const threadsOf = ({ atEdit, encoding }: Chunk): number => (atEdit && CODECS[encoding.codec].threadsAtEdit) || 1;
+/** Threads cost memory and some time in all, so only a chunk that may be made alone, and is slow, has more than one. */
+export const threadsOf = ({ atEdit, encoding }: Chunk): number =>
+  (atEdit && !encoding.seam?.quick && CODECS[encoding.codec].threadsAtEdit) || 1;
 
 export function chunkCommand(chunk: Chunk): Command {
   const { encoding } = chunk;

@@ -46,7 +46,15 @@ const x264SeamOptions = (seam: Seam) => [
   ...['-profile:v', seam.profile, '-level', (seam.level / 10).toFixed(1)],
   ...seamTagOptions(seam),
 ];
-const x264SeamParams = (seam: Seam) => [`sps-id=${seam.setId}`, ...seamParams(seam, 'b-pyramid=none')];
+/** None of these shows in the parameter sets, which all of a file's chunks share. */
+const X264_QUICK = 'mbtree=0:rc-lookahead=0:b-adapt=0:scenecut=0:qcomp=1:ipratio=1:pbratio=1.5';
+/** Without `mbtree`, a `crf` that is higher by this much gives about the same PSNR. */
+const X264_QUICK_CRF = 2;
+const x264SeamParams = (seam: Seam) => [
+  `sps-id=${seam.setId}`,
+  ...seamParams(seam, 'b-pyramid=none'),
+  ...(seam.quick ? [X264_QUICK] : []),
+];
 
 export const CODECS: Record<VideoCodec, Codec> = {
   h264: {
@@ -55,7 +63,13 @@ export const CODECS: Record<VideoCodec, Codec> = {
     container: 'mp4',
     threadsAtEdit: 2,
     options: ({ crf, preset, seam }) => [
-      ...['-preset', preset, '-crf', `${crf}`, ...(seam ? x264SeamOptions(seam) : [])],
+      ...[
+        '-preset',
+        preset,
+        '-crf',
+        `${seam?.quick ? crf + X264_QUICK_CRF : crf}`,
+        ...(seam ? x264SeamOptions(seam) : []),
+      ],
       ...['-x264-params', ['stitchable=1', 'cpu-independent=1', ...(seam ? x264SeamParams(seam) : [])].join(':')],
     ],
   },

@@ -119,18 +119,32 @@ function chooseKind(copies: readonly Copy[]): Set<CopyableTrack> {
   return [...kinds.values()].sort((a, b) => b.frames - a.frames)[0]?.copyables ?? new Set();
 }
 
-function obstacleTo(
-  { source, pieces }: Chunk,
-  copyables: CopyableTracks,
-  chosen: ReadonlySet<CopyableTrack>,
-): Obstacle | undefined {
-  const copyable = [...copyables].find(([indexed]) => indexed.source === source)?.[1];
+const trackOf = ({ source }: Chunk, copyables: CopyableTracks) =>
+  [...copyables].find(([indexed]) => indexed.source === source)?.[1];
+
+function obstacleTo(chunk: Chunk, copyables: CopyableTracks, chosen: ReadonlySet<CopyableTrack>): Obstacle | undefined {
+  const copyable = trackOf(chunk, copyables);
   if (!copyable || 'obstacle' in copyable) return copyable?.obstacle;
-  const obstacles = pieces
+  const obstacles = chunk.pieces
     .flatMap((piece) => spansOver(copyable, piece))
     .flatMap((span) => ('obstacle' in span ? span.obstacle : []));
   if (obstacles.includes('damaged')) return 'damaged';
   return obstacles[0] ?? (chosen.size === 0 || chosen.has(copyable) ? 'cut inside a GOP' : 'unlike the other sources');
+}
+
+/** Looking ahead saves bytes in proportion to a seam's length. */
+const MAX_QUICK_FRAMES = 24;
+/** Phones and cameras spend more bits on a pixel than this, so what a quick seam adds is small beside their packets. */
+const MIN_QUICK_BITS = 0.15;
+
+function isQuickSeam(chunk: Chunk, copyables: CopyableTracks): boolean {
+  const [{ frames, pieces, encoding }, track] = [chunk, trackOf(chunk, copyables)];
+  if (encoding.codec !== 'h264' || frames > MAX_QUICK_FRAMES || !track || 'obstacle' in track) return false;
+  const sizes = pieces
+    .flatMap((piece) => spansOver(track, piece))
+    .flatMap((span) => ('sizes' in span ? span.sizes : []));
+  const bits = 8 * sizes.reduce((sum, size) => sum + size, 0);
+  return bits > MIN_QUICK_BITS * sizes.length * encoding.size.width * encoding.size.height;
 }
 
 /** Where no step needs BT.709, frames keep their matrix: a trip there and back would shift their colours. */
@@ -168,7 +182,9 @@ export function planPicture(
   const encodeWaiting = () => {
     for (const chunk of planChunks(waiting.splice(0), encoding)) {
       const obstacle = obstacleTo(chunk, copyables, chosen);
-      const planned = lead ? asSeam(chunk, lead.seam) : chunk;
+      const isAtCut = chunk.reason === 'settings' && obstacle === 'cut inside a GOP';
+      const quick = isAtCut && isQuickSeam(chunk, copyables);
+      const planned = lead ? asSeam(chunk, { ...lead.seam, ...(quick && { quick }) }) : chunk;
       // The decoder may lose damaged frames, so those before them are held, as at a variable rate.
       if (obstacle === 'damaged')
         plan.push({ ...planned, reason: obstacle, window: { ...chunk.window, steady: false } });

@@ -21,6 +21,8 @@ export interface Seam {
   chromaSite?: number;
   /** How a player turns the track's frames, and so these. */
   rotation?: Rotation;
+  /** Encoded with no look-ahead: in two thirds of the time, to the same quality, in more bytes. */
+  quick?: true;
 }
 
 const NAMEABLE =
