@@ -8,6 +8,7 @@ import { keyOf, type Metadata } from '../types/metadata.js';
 import type { RenderOptions } from '../types/requests.js';
 import { createChunkMaker, type KeyedChunk, keyChunks } from '../video/encode/chunks.js';
 import type { CreateExecutor } from '../video/encode/executor.js';
+import { codecFor } from '../video/plan/codecs.js';
 import { getPacketFilePath } from '../video/plan/copy/packet-file.js';
 import { type Copy, type CopyLimits, findCopyableTracks, planPicture } from '../video/plan/copy/plan.js';
 import { checkNarrowing, chooseFormat, flatteningIn, lossesIn } from '../video/plan/format.js';
@@ -51,10 +52,14 @@ export async function renderVideo(
   const { clips } = conformRate(shown, encoding.rate);
   const frames = lengthOf(clips);
   const resolved = await resolveClips(clips, context, { working: encoding.working });
-  const copyables = await findCopyableTracks(resolved, encoding, context, copyLimitsOf(timeline, output, metadata));
+  const [copyables, soundTracks] = await Promise.all([
+    findCopyableTracks(resolved, encoding, context, copyLimitsOf(timeline, output, metadata)),
+    planSoundTracks(timeline, output, context, soundOptions),
+    // Keying the chunks needs it, and it takes a process the first time.
+    getFingerprint(context, { name: codecFor(encoding).encoder, kind: 'video' }),
+  ]);
   const planned = planPicture(resolved, copyables, encoding);
   const plan = await keyChunks(planned, encoding, context);
-  const soundTracks = await planSoundTracks(timeline, output, context, soundOptions);
   const inputs = {
     version: VERSION,
     build: await getFingerprint(context),

@@ -6,10 +6,10 @@ import { chooseSound, probeSound } from './audio/probe.js';
 import { getPlayablePath } from './intermediate.js';
 import { getSourceMetadata } from './metadata/read.js';
 import { probeStill } from './still.js';
-import { type Contents, readContents, type Stream } from './streams.js';
+import { type Contents, getContents, readContents, readFirstFrame, type Stream } from './streams.js';
 import { formatOf, leftOut, pictureStream } from './tracks.js';
 import { unreadable } from './unreadable.js';
-import { readPackets } from './video/packets.js';
+import { readPackets, USUAL_LEAD } from './video/packets.js';
 import { checkLimits, type Opened, probeVideo } from './video/probe.js';
 import { canReclock } from './video/reclock.js';
 
@@ -32,8 +32,12 @@ async function openWithOrderedTimestamps(
   const { signal } = context;
   const { width = 0, height = 0, index } = file.track;
   checkLimits(name, { width, height }, 0);
-  const packets = await readPackets(file.path, index, signal);
-  if (packets.ordered) return { ...file, packets };
+  // Only the packets say how many must be decoded, but the usual number can be tried meanwhile.
+  const [packets, frame] = await Promise.all([
+    readPackets(file.path, index, signal),
+    readFirstFrame(file.path, index, USUAL_LEAD, signal).catch(() => undefined),
+  ]);
+  if (packets.ordered) return { ...file, packets, firstFrame: packets.lead === USUAL_LEAD ? frame : undefined };
 
   const hint = 'Encode it again with `ffmpeg -i FILE fixed.mp4`, and import that';
   const broken = unreadable(name, 'has timestamps that are missing or run backwards', hint);
@@ -49,7 +53,9 @@ async function openWithOrderedTimestamps(
 async function probeTracks(request: ProbeRequest, standIn: boolean, context: RenderContext): Promise<Probed> {
   const { sha256, name } = request;
   const path = await getPlayablePath({ sha256, standIn }, context);
-  const contents = await readContents(path, { name, signal: context.signal });
+  const contents = await (standIn
+    ? readContents(path, { name, signal: context.signal })
+    : getContents(sha256, context, name));
   const track = pictureStream(contents);
   if (track && (await isOnePicture(path, contents, context))) return probeStill(request, context);
   const { media, warnings } = track

@@ -1,4 +1,6 @@
 import { Ratio } from '#core';
+import type { FileContext } from '../context.js';
+import { identityOf } from '../ffmpeg/binaries.js';
 import { type FfprobeOptions, ffprobeJson } from '../ffmpeg/ffprobe.js';
 
 /** What ffprobe says of a frame, and of a track as a whole. */
@@ -59,6 +61,12 @@ export interface Contents {
 
 export function readContents(path: string, how: FfprobeOptions): Promise<Contents> {
   return ffprobeJson<Contents>(path, ['-show_format', '-show_streams', '-show_chapters'], how);
+}
+
+/** A stored file's contents, which are read once for its import and its renders. */
+export function getContents(sha256: string, { cache, sourcePath, signal }: FileContext, name?: string) {
+  const inputs = { contentsOf: sha256, program: identityOf('ffprobe') };
+  return cache.remember('probes', inputs, () => readContents(sourcePath(sha256), { name, signal }));
 }
 
 /** The first frame that comes of decoding a track's first `packets` packets. */

@@ -55,17 +55,28 @@ export interface Content {
   };
 }
 
+/** A render and, if it has sound, its loudness. That of a video is measured while the picture is encoded. */
+async function renderMeasured({ renderer, options }: CallContext, timeline: Timeline, format: Format) {
+  const [loaded, output] = [await renderer.load(), outputOf(timeline, format)];
+  const failed = new AbortController();
+  const signal = options.signal ? AbortSignal.any([options.signal, failed.signal]) : failed.signal;
+  const rendering = loaded.render(timeline, { format, signal, onProgress: options.onProgress });
+  const measure = async () => {
+    if (!output.video) await rendering;
+    return factsOfOutput(timeline, output).hasAudio && { lufs: await loaded.lufs(timeline, { format, signal }) };
+  };
+  const measuring = measure();
+  await Promise.allSettled([rendering.catch(() => failed.abort()), measuring]);
+  return { ...(await rendering), ...(await measuring) };
+}
+
 /** A render that is about to leave the project, and so must not have been made from damaged bytes. */
-async function renderChecked(
-  { project, renderer, options }: CallContext,
-  timeline: Timeline,
-  what: Format | FrameChoice,
-) {
-  const { signal, onProgress } = options;
+async function renderChecked(context: CallContext, timeline: Timeline, what: Format | FrameChoice) {
+  const { project, renderer, options } = context;
+  const { signal } = options;
   const render = async () => {
-    const loaded = await renderer.load();
-    if (typeof what === 'string') return loaded.render(timeline, { format: what, signal, onProgress });
-    return loaded.renderFrame(shownFor(timeline, what), { ...what, signal });
+    if (typeof what === 'string') return renderMeasured(context, timeline, what);
+    return (await renderer.load()).renderFrame(shownFor(timeline, what), { ...what, signal });
   };
   const rendered = await render().catch(async (error: unknown) => {
     // A damaged source may first show as a decoder's error, which would hide the cause.
@@ -90,7 +101,7 @@ export async function withContent<Result>(
   format: FileFormat | FrameChoice,
   use: (content: Content) => Promise<Result>,
 ): Promise<Result> {
-  const { project, renderer, options } = context;
+  const { project, renderer } = context;
   const { timelines, layout } = project.store;
   if (typeof format !== 'string') {
     const timeline = timelines.at(id);
@@ -104,8 +115,7 @@ export async function withContent<Result>(
     const { path, ...file } = await renderChecked(context, timeline, format);
     const loaded = await renderer.load();
     const facts = factsOfOutput(timeline, outputOf(timeline, format));
-    const loudness = facts.hasAudio && { lufs: await loaded.lufs(timeline, { format, signal: options.signal }) };
-    return use({ path, facts: { ...file, format, facts, ...loudness, tools: await loaded.tools(timeline) } });
+    return use({ path, facts: { ...file, format, facts, tools: await loaded.tools(timeline) } });
   }
   const { text, warnings } = await DOCUMENTS[format](id, context);
   const path = join(layout.staging, `${newId()}.staged`);

@@ -20,6 +20,8 @@ export interface Packets {
 /** A frame may be coded as two packets, and a decoder holds back at most this many frames. */
 const FIELDS = 2;
 const MAX_REORDER = 18;
+/** The `lead` of a track that starts with a keyframe, and shows it first. */
+export const USUAL_LEAD = FIELDS;
 
 /** Columns of numbers, because a long recording has millions of packets. NaN stands for what is not given. */
 export class PacketTable {

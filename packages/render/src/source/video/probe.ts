@@ -29,6 +29,8 @@ export interface Opened {
   contents: Contents;
   track: Stream;
   packets: Packets;
+  /** If it has been decoded already. */
+  firstFrame?: Frame;
 }
 
 /** Pixels this close to square are a rounding in an earlier resize, and are not worth scaling for. */
@@ -107,9 +109,9 @@ export function checkLimits(name: string, { width, height }: Size, seconds: numb
   checkLimit('duration', seconds, name);
 }
 
-async function decodeFirstFrame({ path, track }: Opened, packets: Packets, { name, signal }: ProbeRequest) {
+async function decodeFirstFrame({ path, track, firstFrame }: Opened, packets: Packets, { name, signal }: ProbeRequest) {
   if (packets.times.length === 0) throw unreadable(name, 'holds no whole frame', 'Copy or record the file again');
-  const frame = await readFirstFrame(path, track.index, packets.lead, signal);
+  const frame = firstFrame ?? (await readFirstFrame(path, track.index, packets.lead, signal));
   if (frame) return frame;
   const codec = track.codec_name ?? track.codec_tag_string;
   const hint = 'Convert it to H.264, or set CUTLOG_FFMPEG and CUTLOG_FFPROBE to a build that decodes it';

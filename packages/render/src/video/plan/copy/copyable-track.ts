@@ -5,7 +5,7 @@ import { colourIn, pixelsOf } from '../../../filtergraph/working-format.js';
 import { readDescription } from '../../../formats/mp4/read.js';
 import { storedSize } from '../../../formats/mp4/rotation.js';
 import type { ParameterSets } from '../../../formats/nal/units.js';
-import { readContents, type Stream } from '../../../source/streams.js';
+import { getContents, type Stream } from '../../../source/streams.js';
 import { colourOf } from '../../../source/video/colour.js';
 import type { Source } from '../../../source/video/conform.js';
 import { tickOf } from '../../../source/video/timing.js';
@@ -105,7 +105,7 @@ async function scanTrack(
   target: Target,
   context: RenderContext,
 ): Promise<CopyableTrack | { obstacle: Obstacle }> {
-  const contents = await readContents(context.sourcePath(source.sha256), context);
+  const contents = await getContents(source.sha256, context);
   const track = contents.streams.find(({ index }) => index === source.stream);
   const obstacle = track && obstacleInTrack(track, source, target);
   const bitstream = BITSTREAMS[target.codec];
