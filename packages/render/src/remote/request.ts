@@ -88,6 +88,7 @@ const encoding = z.strictObject({
       tags: z.strictObject({ range: word, colorspace: word, color_primaries: word, color_trc: word }),
       chromaSite: count.optional(),
       rotation: z.literal(ROTATIONS).optional(),
+      asStored: z.literal(true).optional(),
       quick: z.literal(true).optional(),
     })
     .optional(),

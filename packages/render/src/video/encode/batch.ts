@@ -27,8 +27,10 @@ export function canShare(chunk: Chunk): boolean {
   return encoding.codec === 'h264' && !source.stillFrame && !source.standIn && inputsOf(chunk).length === 1;
 }
 
-const isLater = (chunk: Chunk, { source, window }: Chunk) =>
-  chunk.source.sha256 === source.sha256 && chunk.window.from >= window.to;
+const isLater = (chunk: Chunk, { source, window, encoding }: Chunk) =>
+  chunk.source.sha256 === source.sha256 &&
+  chunk.encoding.seam?.asStored === encoding.seam?.asStored &&
+  chunk.window.from >= window.to;
 
 const isLaterInGop = (chunk: Chunk, before: Chunk) =>
   isLater(chunk, before) && chunk.window.keyframe === before.window.keyframe;

@@ -4,6 +4,7 @@ import { takesAnySize } from '../../source/video/conform.js';
 import type { Chain, Filter } from '../../types/filter.js';
 import { CODECS, codecFor } from '../plan/codecs.js';
 import { seamFilters } from '../plan/copy/seam.js';
+import { asDecoded } from '../plan/copy/shortcuts.js';
 import { type Chunk, type DecodeJob, inputsOf, timeScaleOf } from '../plan/plan.js';
 import { decodeJobGraph, numbered, PICTURE } from './graph.js';
 
@@ -44,7 +45,8 @@ export function seekOptions({ source, window }: DecodeJob, earlier = 0): string[
 export const threadsOf = ({ atEdit, encoding }: Chunk): number =>
   (atEdit && !encoding.seam?.quick && CODECS[encoding.codec].threadsAtEdit) || 1;
 
-export function chunkCommand(chunk: Chunk): Command {
+export function chunkCommand(planned: Chunk): Command {
+  const chunk = asDecoded(planned);
   const { encoding } = chunk;
   const { working = STANDARD } = encoding;
   const { encoder, stores, container, tag, options } = codecFor(encoding);
@@ -52,7 +54,7 @@ export function chunkCommand(chunk: Chunk): Command {
   const widen =
     pixels === pixelsOf(working) ? [] : [{ name: 'scale', options: { flags: SCALE_FLAGS } }, pixelFormat(pixels)];
   return {
-    decode: decodeOptions(chunk),
+    decode: decodeOptions(chunk).map((input) => (encoding.seam?.asStored ? [...input, '-noautorotate'] : input)),
     graph: decodeJobGraph(
       chunk,
       encoding.size,

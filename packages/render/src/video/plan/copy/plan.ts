@@ -15,6 +15,7 @@ import { type CopyableTrack, findCopyableTrack, type GopSpan, type Obstacle, typ
 import { headOf } from './head.js';
 import { restarted } from './restart.js';
 import type { Seam } from './seam.js';
+import { shortcutsFor } from './shortcuts.js';
 
 /** GOPs that go from a source into the render as they are. The last may be only the head of one. */
 export interface Copy {
@@ -132,21 +133,6 @@ function obstacleTo(chunk: Chunk, copyables: CopyableTracks, chosen: ReadonlySet
   return obstacles[0] ?? (chosen.size === 0 || chosen.has(copyable) ? 'cut inside a GOP' : 'unlike the other sources');
 }
 
-/** Looking ahead saves bytes in proportion to a seam's length. */
-const MAX_QUICK_FRAMES = 24;
-/** Phones and cameras spend more bits on a pixel than this, so what a quick seam adds is small beside their packets. */
-const MIN_QUICK_BITS = 0.15;
-
-function isQuickSeam(chunk: Chunk, copyables: CopyableTracks): boolean {
-  const [{ frames, pieces, encoding }, track] = [chunk, trackOf(chunk, copyables)];
-  if (encoding.codec !== 'h264' || frames > MAX_QUICK_FRAMES || !track || 'obstacle' in track) return false;
-  const sizes = pieces
-    .flatMap((piece) => spansOver(track, piece))
-    .flatMap((span) => ('sizes' in span ? span.sizes : []));
-  const bits = 8 * sizes.reduce((sum, size) => sum + size, 0);
-  return bits > MIN_QUICK_BITS * sizes.length * encoding.size.width * encoding.size.height;
-}
-
 /** Where no step needs BT.709, frames keep their matrix: a trip there and back would shift their colours. */
 function asSeam(chunk: Chunk, seam: Seam): Chunk {
   const { source, pieces, encoding } = chunk;
@@ -182,9 +168,21 @@ export function planPicture(
   const encodeWaiting = () => {
     for (const chunk of planChunks(waiting.splice(0), encoding)) {
       const obstacle = obstacleTo(chunk, copyables, chosen);
-      const isAtCut = chunk.reason === 'settings' && obstacle === 'cut inside a GOP';
-      const quick = isAtCut && isQuickSeam(chunk, copyables);
-      const planned = lead ? asSeam(chunk, { ...lead.seam, ...(quick && { quick }) }) : chunk;
+      const track = trackOf(chunk, copyables);
+      const isPlain =
+        chunk.reason === 'settings' &&
+        obstacle === 'cut inside a GOP' &&
+        track &&
+        'spans' in track &&
+        chosen.has(track);
+      const shortcuts =
+        isPlain &&
+        shortcutsFor(
+          chunk,
+          chunk.pieces.flatMap((piece) => spansOver(track, piece)),
+          track.seam,
+        );
+      const planned = lead ? asSeam(chunk, { ...lead.seam, ...shortcuts }) : chunk;
       // The decoder may lose damaged frames, so those before them are held, as at a variable rate.
       if (obstacle === 'damaged')
         plan.push({ ...planned, reason: obstacle, window: { ...chunk.window, steady: false } });

@@ -21,6 +21,8 @@ export interface Seam {
   chromaSite?: number;
   /** How a player turns the track's frames, and so these. */
   rotation?: Rotation;
+  /** Its source has the same rotation and no step draws on it, so its frames need not be turned and turned back. */
+  asStored?: true;
   /** Encoded with no look-ahead: in two thirds of the time, to the same quality, in more bytes. */
   quick?: true;
 }
