@@ -1,5 +1,5 @@
 import type { Media } from '#core';
-import { isHdr, isStandard, STANDARD } from '../filtergraph/working-format.js';
+import { isHdr, STANDARD } from '../filtergraph/working-format.js';
 import { sourceOf } from '../source/video/conform.js';
 import type { Encoding } from '../video/plan/plan.js';
 
@@ -18,7 +18,7 @@ export function settingForCodec(
     return undefined;
   const isLikeImport = videoCodec === origin.videoCodec;
   // H.264 has more than the standard format only as the import's codec.
-  const needsSource = videoCodec === 'h264' && !isStandard({ ...sampling, transfer: colour.transfer });
+  const needsSource = videoCodec === 'h264' && (sampling.bits > 8 || sampling.chroma !== '420' || isHdr(colour));
   const helps = needsSource ? isLikeImport && !likeSource : videoCodec !== codec;
   return helps ? `transcode({ videoCodec: '${isLikeImport ? 'source' : videoCodec}' })` : undefined;
 }

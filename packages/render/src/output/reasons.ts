@@ -1,9 +1,10 @@
-import { finishOf, listed, type Media, Ratio, type Ticks, type Timeline } from '#core';
+import { finishOf, listed, Ratio, type Ticks, type Timeline } from '#core';
 import type { EncodeReason } from '../types/requests.js';
 import type { Obstacle } from '../video/plan/copy/copyable-track.js';
 import { type Copy, type CopyableTracks, kindOf, spansOver } from '../video/plan/copy/plan.js';
 import { firstTick, type Piece } from '../video/plan/pieces.js';
 import type { Chunk, Encoding } from '../video/plan/plan.js';
+import { isCopied, settingForCodec } from './codec-advice.js';
 
 type Reason = Obstacle | 'edited' | 'retimed' | 'still' | 'settings' | 'another codec';
 
@@ -27,7 +28,7 @@ const HINTS: Record<Reason, string | ((names: string) => string)> = {
   still: 'These frames are drawn from a still or a colour',
   settings: (settings) =>
     `Nothing is copied with ${settings}; leave such settings out of transcode, in MP4, MOV or MKV`,
-  'another codec': (setting) => `The source is not in the output's codec; ${setting} would let it be copied`,
+  'another codec': (setting) => `The source is not in the output's codec and depth; ${setting} would let it be copied`,
   codec:
     "The source's codec, or its way of using it, cannot be copied into this output; only H.264 and HEVC are ever copied",
   colour: "The source's colours (HDR, wide gamut or RGB) have to be converted for this output",
@@ -46,8 +47,6 @@ const HINTS: Record<Reason, string | ((names: string) => string)> = {
     'A file has one size, rotation and set of encoder settings, and this source differs from those that are copied',
 };
 
-const isCopied = (codec: string | undefined) => codec === 'h264' || codec === 'hevc';
-
 /** What in `transcode` has every frame encoded. */
 function settingsAgainstCopying({ timeline, encoding }: Planned): string[] {
   const asked = finishOf<Record<string, unknown>>(timeline, 'transcode');
@@ -59,14 +58,8 @@ function settingsAgainstCopying({ timeline, encoding }: Planned): string[] {
   ];
 }
 
-/** The edit that would give the output the codec of a source, if that is one that can be copied. */
-function settingForCodec({ videoCodec }: Media, { timeline, encoding }: Planned): string | undefined {
-  if (videoCodec === encoding.codec || !isCopied(videoCodec)) return undefined;
-  return `transcode({ videoCodec: '${videoCodec === timeline.origin.videoCodec ? 'source' : videoCodec}' })`;
-}
-
 function sharesIn(planned: Planned): Share[] {
-  const { timeline, copyables, parts } = planned;
+  const { timeline, encoding, copyables, parts } = planned;
   const settings = settingsAgainstCopying(planned);
   const medias = new Map(timeline.clips.map(({ media }) => [media.sha256, media]));
   const tracks = new Map([...copyables].map(([{ source }, copyable]) => [source.sha256, copyable]));
@@ -86,8 +79,13 @@ function sharesIn(planned: Planned): Share[] {
     if (settings.length > 0) return [{ reason: 'settings', frames, names: settings }];
     if (!track || source.reversed || !Ratio.equal(perTick, Ratio.ONE)) return [{ reason: 'retimed', frames }];
     if ('obstacle' in track) {
-      const setting = media && ['codec', 'colour'].includes(track.obstacle) && settingForCodec(media, planned);
-      return [setting ? { reason: 'another codec', frames, names: [setting] } : { reason: track.obstacle, frames }];
+      const isOtherFormat = ['codec', 'colour'].includes(track.obstacle);
+      const setting = media && isOtherFormat && settingForCodec(media, timeline.origin, encoding);
+      if (!setting) return [{ reason: track.obstacle, frames }];
+      // A change of codec would end the copying of the others.
+      return [
+        copied ? { reason: 'unlike the other sources', frames } : { reason: 'another codec', frames, names: [setting] },
+      ];
     }
     if (unlike.has(track)) return [{ reason: 'unlike the other sources', frames }];
     const [spans, start] = [spansOver(track, piece), firstTick(piece)];
