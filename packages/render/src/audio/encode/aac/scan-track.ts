@@ -15,8 +15,8 @@ import { PACKET } from './plan.js';
 const VERSION = 1;
 /** The step of the standard's gates. */
 const CELL_SECONDS = 0.1;
-/** Starting a decoder costs more than decoding a block, so this many share one. */
-const BATCH = 8;
+/** Starting a decoder costs more than decoding a block, so several share one. */
+const BATCH = { least: 4, most: 8 };
 
 /** Cells of a track, and the packets that they are decoded from. */
 interface Block {
@@ -89,7 +89,9 @@ export async function scanTrack(path: string, plan: AudioPlan, context: RenderCo
   const track = readTrack(path) as StoredTrack;
   const cell = Math.round(encoding.sampleRate * CELL_SECONDS);
   const all = cellsOf(window.length, cell, encoding);
-  const batches = await mapConcurrently(context.pool.jobs, blocksIn(all.length, BATCH), async ({ first, count }) => {
+  const { jobs } = context.pool;
+  const batch = Math.max(BATCH.least, Math.min(BATCH.most, Math.ceil(all.length / jobs)));
+  const batches = await mapConcurrently(jobs, blocksIn(all.length, batch), async ({ first, count }) => {
     const blocks = all.slice(first, first + count).map((cells) => readBlock(path, track, cells, plan));
     return scanBlocks(await Promise.all(blocks), plan, context);
   });
