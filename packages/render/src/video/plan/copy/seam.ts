@@ -23,7 +23,7 @@ export interface Seam {
   rotation?: Rotation;
   /** Its source has the same rotation and no step draws on it, so its frames need not be turned and turned back. */
   asStored?: true;
-  /** Encoded with no look-ahead: in two thirds of the time, to the same quality, in more bytes. */
+  /** Encoded with no look-ahead: sooner, to about the same quality, in more bytes. */
   quick?: true;
 }
 
