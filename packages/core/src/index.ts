@@ -184,5 +184,6 @@ export { mixName, ownTrackNames } from './timeline/track-names.js';
 export type { TimedText } from './words/anchor.js';
 export { textRuns } from './words/emphasis.js';
 export { isErased, type Owner, ownerFor } from './words/owners.js';
+export { type Paragraph, type ParagraphWord, paragraphsOf } from './words/paragraphs.js';
 export { sentencesOf } from './words/sentences.js';
 export { type SpokenWord, wordsOf } from './words/spoken.js';

@@ -12,6 +12,8 @@ export type {
   Located,
   LogRecord,
   Material,
+  Paragraph,
+  ParagraphWord,
   PointerRecord,
   Span,
   TimelineClip,

@@ -1,6 +1,6 @@
 // What the review page needs beyond the public calls. None of it is part of `Project`.
 import { z } from 'zod';
-import { CAPTION_FORMATS, FORMATS, ref } from '#core';
+import { CAPTION_FORMATS, FORMATS, paragraphsOf, ref } from '#core';
 import { DOCUMENTS } from '../export/documents.js';
 import { readOverview } from '../queries/overview.js';
 import { pairTimelines } from '../queries/pairing.js';
@@ -60,4 +60,12 @@ const subtitles = defineCall({
   },
 });
 
-export const REVIEW_CALLS = { overview, pairing, thumbnail, playable, subtitles };
+const paragraphs = defineCall({
+  ...LOOKING,
+  name: 'paragraphs',
+  description: 'Give the transcript in paragraphs, with the words that were cut in their places.',
+  params: z.object({ ref }),
+  run: ({ ref }, { project }) => paragraphsOf(project.refs.timeline(ref)),
+});
+
+export const REVIEW_CALLS = { overview, pairing, thumbnail, playable, subtitles, paragraphs };
