@@ -1,6 +1,7 @@
-import { type Analysers, checkNotBlank, type Media, type Range, type Ticks, type Timeline } from '#core';
+import { type Analysers, checkNotBlank, type Media, type Range, type Span, type Ticks, type Timeline } from '#core';
 import { createAnalysers } from './analysis/analysers.js';
 import { analyzePicture, type PictureAnalysis } from './analysis/picture.js';
+import { measureRangePeaks } from './analysis/range-peaks.js';
 import { getRenderLufs } from './analysis/render-loudness.js';
 import { analyzeSound, type SoundAnalysis } from './analysis/sound.js';
 import type { Entry } from './cache/cache.js';
@@ -41,6 +42,8 @@ export interface Renderer {
   /** A contact sheet, as a PNG. */
   sheet(timeline: Timeline, options: SheetOptions & { signal?: AbortSignal }): Promise<{ path: string }>;
   waveform(timeline: Timeline, options: { range: Range; signal?: AbortSignal }): Promise<{ path: string }>;
+  /** The highest level in each of `count` equal slices of a span. */
+  peaks(timeline: Timeline, options: { span: Span; count: number; signal?: AbortSignal }): Promise<number[]>;
   /** A PNG of what differs between two timelines. */
   compare(a: Side, b: Side, options?: { signal?: AbortSignal }): Promise<{ path: string }>;
   /** Finds nothing in audio or a still. */
@@ -83,6 +86,8 @@ export function createRenderer({ executor, ...options }: RendererOptions): Rende
       withContext(signal, (context) => renderFrame(timeline, tick, format, context)),
     sheet: (timeline, how) => painted(how.signal, (context) => layOutSheet(timeline, how, context)),
     waveform: (timeline, { range, signal }) => painted(signal, (context) => layOutWaveform(timeline, range, context)),
+    peaks: (timeline, { span, count, signal }) =>
+      withContext(signal, (context) => measureRangePeaks(timeline, span, count, context)),
     compare: async (a, b, { signal } = {}) => {
       for (const { timeline } of [a, b]) checkNotBlank(timeline, 'compare');
       return painted(signal, (context) => layOutComparison(a, b, context));

@@ -49,6 +49,7 @@ export { isRefusal } from './gate/hooks.js';
 export { loadEdits } from './project/load-edits.js';
 export type { OpenAction, Overview, RecordSummary } from './queries/overview.js';
 export type { Pairing, PairingSide } from './queries/pairing.js';
+export type { Tracks } from './queries/tracks.js';
 export { type BulkOutcome, type BulkRequest, expand, invokeEach, isGlob, takesName } from './session/bulk.js';
 export type { Invocation } from './session/dispatcher.js';
 export { openProject } from './session/open.js';

@@ -6,6 +6,7 @@ import { readOverview } from '../queries/overview.js';
 import { pairTimelines } from '../queries/pairing.js';
 import { drawThumbnail, renderPlayable } from '../queries/playback.js';
 import { defineCall } from './define.js';
+import { TIMELINE_CALLS } from './review-timeline.js';
 
 const LOOKING = { group: 'Looking', scope: 'project' } as const;
 const exportedAs = z.enum(FORMATS).optional().describe('As an action writes or sends it, whichever the edit is set to');
@@ -68,4 +69,4 @@ const paragraphs = defineCall({
   run: ({ ref }, { project }) => paragraphsOf(project.refs.timeline(ref)),
 });
 
-export const REVIEW_CALLS = { overview, pairing, thumbnail, playable, subtitles, paragraphs };
+export const REVIEW_CALLS = { ...TIMELINE_CALLS, overview, pairing, thumbnail, playable, subtitles, paragraphs };
