@@ -1,72 +1,8 @@
-import { useEffect, useState } from 'preact/hooks';
-import type { OpenAction, RecordSummary } from '#sdk';
+import { useEffect } from 'preact/hooks';
 import { Problem } from './components.js';
 import { Halt } from './decide/halt.js';
-import { OpenActions } from './decide/open-actions.js';
-import { History } from './history/history.js';
-import { Inspector } from './inspector.js';
-import { useKeys } from './keys.js';
-import { Subtitles } from './player/subtitles.js';
-import { Viewer } from './player/viewer.js';
-import { needsPerson, type Project, useProject } from './project.js';
-
-/** What a comparison starts with: the state before the step, or else another branch. */
-function defaultBaseline({ from, shows }: RecordSummary, { branches }: Project): string | null {
-  return from ?? branches.find(({ head }) => head !== shows)?.head ?? shows;
-}
-
-function Workspace({ project, latest }: { project: Project; latest: RecordSummary }) {
-  // With nothing chosen, the page follows the newest step.
-  const [chosenId, choose] = useState<string | null>(null);
-  const [baselineId, setBaseline] = useState<string | null>(null);
-  const [watched, setWatched] = useState<OpenAction>();
-  const step = project.byId.get(chosenId ?? '') ?? latest;
-  const baseline = project.byId.get(baselineId ?? '');
-  const hold = () => choose(step.id);
-  const pick = (id: string | null) => {
-    setWatched(undefined);
-    choose(id);
-  };
-  const show = (id: string | null) => {
-    setBaseline(null);
-    pick(id);
-  };
-  const watch = (action: OpenAction) => {
-    show(action.shows);
-    // A copy, so that each press plays it from the start.
-    setWatched({ ...action });
-  };
-  const toggleCompare = () => {
-    pick(step.id);
-    setBaseline(baseline ? null : defaultBaseline(step, project));
-  };
-  const swap = () => {
-    setBaseline(step.id);
-    choose(baselineId);
-  };
-  useKeys({ c: toggleCompare, escape: () => setBaseline(null) });
-  return (
-    <div class="workspace">
-      <OpenActions project={project} onWatch={watch} />
-      <main>
-        <Inspector {...{ project, step, baseline, hold, toggleCompare, swap, setBaseline }} onWritten={show} />
-        {watched?.subtitles ? (
-          <Subtitles id={step.id} format={watched.subtitles} />
-        ) : (
-          <Viewer {...{ project, step, baseline, watched }} onUse={hold} />
-        )}
-      </main>
-      <History
-        project={project}
-        step={step}
-        baseline={baseline}
-        following={chosenId === null}
-        onFollow={(on) => (on ? show(null) : hold())}
-        onPick={baseline ? setBaseline : pick}
-      />
-    </div>
-  );
-}
+import { needsPerson, useProject } from './project.js';
+import { Workspace } from './workspace.js';
 
 function Empty() {
   return (
