@@ -54,6 +54,17 @@ export { type Erasable, restoreSpeech, type Split, splitSpeech } from './history
 export { momentOf, splitMoment } from './history/moment.js';
 export { refName, splitRef } from './history/names.js';
 export {
+  isAboutNote,
+  NOTE_STATUSES,
+  NOTE_TYPES,
+  type Note,
+  type NoteState,
+  type NoteStatus,
+  type NoteType,
+  noteFrom,
+  noteStates,
+} from './history/notes.js';
+export {
   type Action,
   type ActionEffect,
   type ActionRecord,
@@ -62,6 +73,8 @@ export {
   type EditRecord,
   hashesIn,
   type LogRecord,
+  type NoteAnswer,
+  type NotePin,
   type NoteRecord,
   type PointerEffect,
   type PointerRecord,
@@ -77,6 +90,7 @@ export { cueSetOf, opsIn, ownersOf, ownersOfText } from './history/speech.js';
 export { canonical, isObject, isSame, type Json, type JsonObject } from './json.js';
 export { checkLimit, LIMITS } from './limits.js';
 export { AsOf } from './mapping/as-of.js';
+export { markedClips, PinFinder, readMarked } from './mapping/pinned.js';
 export { plays } from './mapping/relinked.js';
 export { TimeParser } from './mapping/time-parser.js';
 export { followChapters, followSubtitles, type Interval, isReframed, startInOrigin } from './metadata/follow.js';
@@ -84,7 +98,7 @@ export { placeChapters } from './metadata/place-chapters.js';
 export { TAG_NAMES, tagsOf } from './metadata/tags.js';
 export { invalid, parseParams } from './params/parse.js';
 export { filesIn, mapFiles, type NamedFile, normalizeRequest } from './params/request.js';
-export { box, file, range, ranges, ref, textFile, time } from './params/schemas.js';
+export { asOf, box, file, range, ranges, ref, textFile, time } from './params/schemas.js';
 export { fileOrSequence, numberingOf, sequenceFps, sequenceRate, withFps } from './params/sequence.js';
 export { definitionOf, roleOf, type Schema, unwrap } from './params/walk.js';
 export {
@@ -155,7 +169,7 @@ export { checkNotBlank } from './timeline/generated.js';
 export { EASE_TERMS, EASES, type Ease, type Key, type Keys, keyedValue, keysReaching } from './timeline/keys.js';
 export { isTransition, layerOf, playing, progressOf, type Ramp } from './timeline/layers.js';
 export type { AudioTrackChoice, Box, Media, Size } from './timeline/media.js';
-export { keptSoundTracks } from './timeline/media.js';
+export { footageOf, keptSoundTracks } from './timeline/media.js';
 export { mutedRanges } from './timeline/muted.js';
 export type { Matrix, Op, Range, SourceRange, Step, TrackKind } from './timeline/ops.js';
 export {

@@ -15,6 +15,11 @@ const PUBLIC = [
   'settle',
   'halt',
   'resume',
+  'note',
+  'notes',
+  'resolveNote',
+  'acceptNote',
+  'reopenNote',
 ] as const;
 const CHOSEN = Object.fromEntries(PUBLIC.map((name) => [name, CALLS[name]]));
 const OFFERED = { ...REVIEW_CALLS, ...CHOSEN } as typeof REVIEW_CALLS & Pick<typeof CALLS, (typeof PUBLIC)[number]>;

@@ -12,6 +12,7 @@ export type {
   Located,
   LogRecord,
   Material,
+  Note,
   Paragraph,
   ParagraphWord,
   PointerRecord,

@@ -8,6 +8,7 @@ export type {
   ErrorCode,
   Facts,
   LogRecord,
+  Note,
   Op,
   Parent,
   PointerRecord,

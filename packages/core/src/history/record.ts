@@ -108,6 +108,22 @@ export interface ActionEffect extends Omit<Action, 'id' | 'type'> {
   saga?: string;
 }
 
+/** What a person's note is about. */
+export interface NotePin {
+  /** The edit on whose timeline the ticks count. A moment has no `end`, and a still has neither. */
+  edit: string;
+  at?: number;
+  end?: number;
+  /** The note is listed wherever one of these is shared: the first import, and the hash of its footage. */
+  piece: string[];
+}
+
+/** An answer to a note holds where all that it added is in force, and nothing that it removed. */
+export interface NoteAnswer {
+  added: string[];
+  removed: string[];
+}
+
 export interface NoteEffect {
   summary: string;
   /** Of the notes on one topic, the latest holds: `policy`, `halt`, `erasure`, or one saga. */
@@ -115,6 +131,13 @@ export interface NoteEffect {
   /** For a saga: the id of its first note, and how far it has come. */
   saga?: string;
   status?: 'started' | 'done' | 'compensating' | 'compensated' | 'escalated';
+  /** For a person's note. */
+  pin?: NotePin;
+  /** For a record that follows one up: the id of that note, and the answer that it gives or accepts. */
+  note?: string;
+  answer?: NoteAnswer;
+  /** For both: the hashes of the files that play in the marked material. A purge of one takes the text. */
+  about?: string[];
   /** Why a write was refused, or a saga failed. */
   error?: { code: ErrorCode; message: string; details?: JsonObject };
 }

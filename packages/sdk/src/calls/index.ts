@@ -10,6 +10,7 @@ import { facts, locate, timeline, words } from './inspect.js';
 import { gc, verify } from './maintenance.js';
 import { redo, revertTo, undo } from './move.js';
 import { branches, fork, head, label, labels } from './names.js';
+import { acceptNote, note, notes, reopenNote, resolveNote } from './notes.js';
 import { approve, deny, getPolicy, halt, resume, setPolicy, settle } from './oversight.js';
 import { preflight } from './preflight.js';
 import { analyze, compare, sheet, waveform } from './preview.js';
@@ -60,6 +61,11 @@ export const CALLS = {
   actions,
   drift,
   catalogue,
+  note,
+  notes,
+  resolveNote,
+  acceptNote,
+  reopenNote,
   approve,
   deny,
   settle,
@@ -75,6 +81,7 @@ export const CALLS = {
 export const HISTORY_CALLS: readonly Call[] = [
   ...[log, show, diff, blame, head, branches, labels, facts, timeline, locate, words, actions, getPolicy],
   ...[undo, redo, revertTo, fork, label, halt, resume],
+  ...[note, notes, resolveNote, acceptNote, reopenNote],
 ];
 
 export function allCalls(edits: EditCatalogue): Call[] {

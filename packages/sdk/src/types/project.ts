@@ -6,7 +6,9 @@ import type {
   ListedClip,
   Located,
   LogRecord,
+  Note,
   NoteRecord,
+  NoteStatus,
   PointerRecord,
   Policy,
   SpokenWord,
@@ -147,6 +149,30 @@ export interface Project {
   drift(): Promise<Drifted[]>;
   catalogue(): Promise<CatalogueEntry[]>;
 
+  /**
+   * What people have remarked, with times on this ref.
+   * @example const [{ id, text, start }] = await project.notes('main', { status: 'open' });
+   */
+  notes(ref: string, params?: { status?: NoteStatus }): Promise<Note[]>;
+  /** @example await project.resolveNote(id, { edit: cut.id, why: 'Cut the cough' }); */
+  resolveNote(
+    id: string,
+    params?: { edit?: string } & WriteOptions,
+    options?: WriteOptions,
+  ): Promise<Written<NoteRecord>>;
+  /** A person agrees with the answer, or wants none. */
+  acceptNote(
+    id: string,
+    params?: { ref?: string } & WriteOptions,
+    options?: WriteOptions,
+  ): Promise<Written<NoteRecord>>;
+  /** @example await project.reopenNote(id, { text: 'Half of it is still there' }); */
+  reopenNote(
+    id: string,
+    params?: { text?: string } & WriteOptions,
+    options?: WriteOptions,
+  ): Promise<Written<NoteRecord>>;
+
   /** @example await project.approve(pending.id, { by: 'producer' }); */
   approve(id: string, params?: { by?: string } & WriteOptions, options?: WriteOptions): Promise<Written<ActionRecord>>;
   deny(
@@ -197,6 +223,14 @@ export interface Branch extends EditMethods {
     params?: { checks?: readonly Check[]; encoding?: string; replace?: boolean } & WriteOptions,
     options?: WriteOptions,
   ): Promise<Applied>;
+  /**
+   * Pins a remark to the material at a time, or in a range. The record's id is the note's. A still needs no time.
+   * @example await main.note({ at: '0:12', end: '0:14', text: 'Lose the cough' });
+   */
+  note(
+    params: { at?: Time; end?: Time; text: string; asOf?: string } & WriteOptions,
+    options?: WriteOptions,
+  ): Promise<Written<NoteRecord>>;
   /** The edit that the branch points at. */
   head(): Promise<EditRecord>;
   /** @example await main.revertTo(trimmed.id); */

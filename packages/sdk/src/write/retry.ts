@@ -5,15 +5,19 @@ import type { Write } from './request.js';
 
 const MAX_MISSED = 50;
 
-function byKey({ project: { store }, options: { key, actor } }: CallContext, write: Write): string | undefined {
-  const root = key === undefined ? undefined : write.root();
-  if (key === undefined || root === undefined) return undefined;
-  const [scope, stored] = [{ actor, branch: write.branch, root }, storedKey(key)];
+/** The earlier write that has the call's key. Throws if that was another request. */
+export function writeWithKey(
+  { project: { store }, options: { key, actor } }: CallContext,
+  within: { branch: string | null; root: string },
+  digest: string,
+): string | undefined {
+  if (key === undefined) return undefined;
+  const [scope, stored] = [{ actor, ...within }, storedKey(key)];
   // Format 1 holds keys as they were given.
   const first = store.views.writeWithKey(scope, stored) ?? store.views.writeWithKey(scope, key);
   if (first === undefined) return undefined;
   const { request, type, params } = store.log.get(first);
-  if (request === write.digest) return first;
+  if (request === digest) return first;
   throw new CutlogError(
     'KEY_CONFLICT',
     `The key ${quote(stored)} was used for another request: ${type} ${quote(params)}`,
@@ -62,7 +66,8 @@ export function refuseIfMissed({ project, options }: CallContext, missed: readon
 
 /** The id of an earlier write that is this same request. Throws if the request may not go ahead. */
 export function earlierWrite(context: CallContext, write: Write): string | undefined {
-  const keyed = byKey(context, write);
+  const root = context.options.key === undefined ? undefined : write.root();
+  const keyed = root === undefined ? undefined : writeWithKey(context, { branch: write.branch, root }, write.digest);
   if (keyed !== undefined) return keyed;
   const missed = missedWrites(context);
   const repeated = missed[0]?.request === write.digest ? missed[0].id : write.alreadyDone?.();

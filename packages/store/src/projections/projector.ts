@@ -5,6 +5,7 @@ import {
   type EditRecord,
   evolve,
   hashesIn,
+  isAboutNote,
   type LogRecord,
   movesBranch,
   SNAPSHOT_VERSION,
@@ -15,12 +16,13 @@ import type { Database } from '../sqlite/database.js';
 import { Views } from './views.js';
 
 /** Raise the first number when a table changes: projections of another version are rebuilt on opening. */
-const VERSION = `3.${SNAPSHOT_VERSION}`;
+const VERSION = `4.${SNAPSHOT_VERSION}`;
 
 /** Each is a function of the log alone, so `verify` can build it again and compare. */
 export const TABLES = {
   entries: 'seq INTEGER PRIMARY KEY, id, write, type, actor, run, createdAt',
   edits: 'id TEXT PRIMARY KEY, parent, root, depth',
+  copies: 'replaces, id, PRIMARY KEY (replaces, id)',
   states: 'last TEXT PRIMARY KEY, branch, head, previous, undo, redo',
   names: 'name TEXT PRIMARY KEY, kind, head, last',
   keys: 'actor, branch, root, key, write, PRIMARY KEY (actor, branch, root, key)',
@@ -34,6 +36,7 @@ export const TABLES = {
 
 const INDEXES = `
   CREATE INDEX entries_by_write ON entries (write);
+  CREATE INDEX entries_by_type ON entries (type);
   CREATE INDEX states_by_previous ON states (previous, branch);
   CREATE INDEX actions_by_target ON actions (target);
   CREATE INDEX actions_by_subject ON actions (subject);
@@ -92,6 +95,7 @@ export class Projector {
   #edit(record: EditRecord): void {
     const { id, parent, root, depth } = this.#views.nodeFor(record);
     this.#put('edits', id, parent, root, depth);
+    if (record.replaces !== undefined) this.#put('copies', record.replaces, id);
   }
 
   #action({ id, seq, type, parent, request, effect }: ActionRecord): void {
@@ -117,8 +121,10 @@ export class Projector {
   }
 
   #key(record: LogRecord): void {
-    if (record.key === undefined || record.id !== record.write || record.kind === 'action' || record.kind === 'note')
-      return;
+    if (record.key === undefined || record.id !== record.write) return;
+    // The key of a person's note has no branch and no import for its scope.
+    if (isAboutNote(record)) this.#put('keys', record.actor ?? '', '', '', record.key, record.id);
+    if (record.kind === 'action' || record.kind === 'note') return;
     // A move may cross from one import to another, and a retry may come from either side.
     const edits = record.kind === 'pointer' ? [record.effect.to, record.effect.from] : [stateOf(record)];
     for (const edit of edits.filter((id) => id !== null)) {

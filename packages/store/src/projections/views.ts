@@ -137,6 +137,14 @@ export class Views {
     return this.chain(head, this.edit(id).depth)[0] === id;
   }
 
+  /** The rebased copies of an edit, and theirs. */
+  copiesOf(id: string): string[] {
+    const sql = `WITH RECURSIVE later(id) AS (
+      SELECT id FROM copies WHERE replaces = ? UNION ALL SELECT copies.id FROM copies JOIN later ON replaces = later.id
+    ) SELECT id FROM later`;
+    return this.#ids(sql, id);
+  }
+
   /** Where two chains diverge: the last edit that they share, and what each has after it. */
   divergence(a: string, b: string): { base: string | null; onlyA: string[]; onlyB: string[] } {
     let [nodeA, nodeB] = [this.edit(a), this.edit(b)];

@@ -1,0 +1,124 @@
+import type { NotePlace } from '../history/notes.js';
+import type { NotePin } from '../history/record.js';
+import { invalid } from '../params/parse.js';
+import { secondsOf } from '../time/format.js';
+import type { Time } from '../time/parse.js';
+import type { Ticks } from '../time/ticks.js';
+import { ClipIndex, tickAt } from '../timeline/clip-index.js';
+import type { Range } from '../timeline/ops.js';
+import { merged } from '../timeline/ranges.js';
+import { reversedRange } from '../timeline/reversed.js';
+import { type Clip, type Placed, placed, type Timeline } from '../timeline/timeline.js';
+import { type Found, MaterialMap } from './material.js';
+import { inFilesOf } from './relinked.js';
+import { TimeParser } from './time-parser.js';
+
+export type Marked = Pick<NotePin, 'at' | 'end'>;
+
+/** The ticks that a person marked. A still has none. */
+export function readMarked(timeline: Timeline, { at, end }: { at?: Time; end?: Time }): Marked {
+  const parser = new TimeParser(timeline);
+  if (timeline.kind === 'image' && !at && !end) return {};
+  if (at === undefined) throw invalid('note.at', 'the time that the note is about', at);
+  // A player that has run out stands at the very end, and shows the last frame.
+  const isAtEnd = parser.length > 0 && parser.edge(at, 'note.at') === parser.length;
+  const first = isAtEnd ? parser.length - 1 : parser.tick(at, 'note.at');
+  if (end === undefined) return { at: first };
+  const last = Math.min(parser.edge(end, 'note.end'), parser.length);
+  if (last < first) throw invalid('note.end', `after \`at\`, ${parser.format(first)}`, end);
+  return last === first || isAtEnd ? { at: first } : { at: first, end: last };
+}
+
+/** The clips that play in the marked ticks. */
+export function markedClips({ clips }: Timeline, { at = 0, end = at + 1 }: Marked): Placed[] {
+  const clipIndex = ClipIndex.of(clips);
+  return placed(clipIndex.within(clipIndex.spanOf({ start: at, end })), at);
+}
+
+/** Ticks of the later timeline, with the marked ticks that they play. */
+interface Run extends Range {
+  holds: Range[];
+}
+
+const lengthOf = (ranges: readonly Range[]) => ranges.reduce((sum, { start, end }) => sum + end - start, 0);
+
+/** By more than a tick, as a change of speed may split one between two clips. */
+const repeats = (a: readonly Range[], b: readonly Range[]) =>
+  lengthOf(a) + lengthOf(b) - lengthOf(merged([...a, ...b])) > (lengthOf(a) > 1 ? 1 : 0);
+
+/** Of material that has been repeated since, one playing: the most whole, or else the first. */
+function once(pieces: readonly Run[]): Range[] {
+  const runs: Run[] = [];
+  for (const piece of pieces.toSorted((a, b) => a.start - b.start)) {
+    const last = runs.at(-1);
+    if (last && piece.start <= last.end && !repeats(last.holds, piece.holds))
+      Object.assign(last, { end: Math.max(last.end, piece.end), holds: merged([...last.holds, ...piece.holds]) });
+    else runs.push({ ...piece });
+  }
+  let held: Range[] = [];
+  const chosen = runs
+    .sort((a, b) => lengthOf(b.holds) - lengthOf(a.holds))
+    .filter(({ holds }) => {
+      const before = lengthOf(held);
+      held = merged([...held, ...holds]);
+      return lengthOf(held) > before;
+    });
+  return merged((chosen.length > 0 ? chosen : runs.slice(0, 1)).map(({ start, end }) => ({ start, end })));
+}
+
+/** Finds what was marked on one timeline on any other of the same piece. */
+export class PinFinder {
+  readonly #then: Timeline;
+  readonly #now: ClipIndex;
+  readonly #map: MaterialMap;
+
+  constructor(
+    then: Timeline,
+    private readonly now: Timeline,
+  ) {
+    this.#then = inFilesOf(then, now);
+    this.#now = ClipIndex.of(now.clips);
+    this.#map = new MaterialMap(this.#then, now);
+  }
+
+  place(marked: Marked): NotePlace {
+    if (marked.at === undefined || this.now.kind === 'image') return { start: null, end: null };
+    const seconds = (tick: Ticks) => secondsOf(tick, this.now.rate);
+    const clips = markedClips(this.#then, marked);
+    const playing = clips.flatMap((own) => this.#runs(own, this.#find(own.clip)));
+    const frozen = () => clips.flatMap((own) => this.#runs(own, this.#map.findFrozen(own.clip)));
+    const parts = once(playing.length > 0 ? playing : frozen());
+    const [first, last] = [parts[0], parts.at(-1)];
+    if (!first || !last) return { start: null, end: null, cut: true, near: seconds(this.#near(clips, marked.at)) };
+    if (marked.end === undefined) return { start: seconds(first.start), end: seconds(first.start) };
+    const spans = parts.map(({ start, end }) => ({ start: seconds(start), end: seconds(end) }));
+    return { start: seconds(first.start), end: seconds(last.end), ...(parts.length > 1 && { parts: spans }) };
+  }
+
+  #find(clip: Clip): Found[] {
+    return [...this.#map.find(clip), ...this.#map.findBlended(clip)];
+  }
+
+  #runs(own: Placed, places: readonly Found[]): Run[] {
+    return places.flatMap(({ clip, position, from, to, isReversed }) => {
+      if (clip.hidden || clip.length === 0) return [];
+      // A fast clip may step over the frame, which is not a cut.
+      const first = Math.min(from, position + clip.length - 1);
+      const { start, end } = this.#now.rangeOf({ from: first, to: Math.max(to, first + 1) });
+      const source = isReversed ? reversedRange(clip, clip.media.length) : clip;
+      const held = { start: own.start + tickAt(own.clip, source.from), end: own.start + tickAt(own.clip, source.to) };
+      return [{ start, end, holds: held.start < held.end ? [held] : [] }];
+    });
+  }
+
+  /** Where the removed material lies, or else the end of the last that came before it and is still known. */
+  #near(clips: readonly Placed[], at: Ticks): Ticks {
+    const [removed] = clips.flatMap(({ clip }) => this.#find(clip));
+    if (removed) return this.#now.rangeOf(removed).start;
+    for (const { clip } of markedClips(this.#then, { at: 0, end: at }).reverse()) {
+      const place = this.#map.find(clip).at(-1);
+      if (place) return this.#now.rangeOf(place).end;
+    }
+    return 0;
+  }
+}
