@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { findChromium } from './chromium.mjs';
 import { capture, inRoot, npm, run, works } from './commands.mjs';
+import { findFirefox } from './firefox.mjs';
 import { findServer, PROGRAMS } from './servers.mjs';
 
 const say = (text) => console.error(`setup: ${text}`);
@@ -115,6 +116,14 @@ function installChromium() {
   else throw new Error('install Chromium or Chrome on the PATH; until then the browser tests fail');
 }
 
+function installFirefox() {
+  if (findFirefox()) return;
+  say("Firefox is missing; installing it for the review page's tests");
+  if (hasApt()) withApt('firefox-esr');
+  else if (works('brew', ['--version'])) run('brew', ['install', '--cask', 'firefox']);
+  else throw new Error('install Firefox on the PATH; until then the tests with CUTLOG_BROWSER=firefox fail');
+}
+
 const FONTS = { 'fonts-noto-color-emoji': /Color ?Emoji/i, 'fonts-dejavu-core': /DejaVuSans|ArialHB/ };
 const FONT_FOLDERS = ['/usr/share/fonts', '/System/Library/Fonts'];
 const hasFont = (name) =>
@@ -149,6 +158,7 @@ const ready = attempt(() => {
   installFfmpeg();
   if (process.argv.includes('--fonts')) attempt(installFonts);
   if (process.argv.includes('--browser')) attempt(installChromium);
+  if (process.argv.includes('--browser') && process.env.CUTLOG_THOROUGH) attempt(installFirefox);
   if (process.argv.includes('--servers')) for (const program in PROGRAMS) attempt(() => installServer(program));
 });
 if (!ready) process.exitCode = 1;

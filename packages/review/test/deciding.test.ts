@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { openProject } from 'cutlog';
 import { afterAll, afterEach, expect, test } from 'vitest';
 import { markedVideo, tempPath } from '../../../fixtures/index.mjs';
-import { launchChromium } from '../../../scripts/chromium.mjs';
+import { launchBrowser } from '../../../scripts/browser.mjs';
 import { opened } from '../../sdk/test/support/projects.js';
 import { served } from './reviewing.js';
 import { soon, visitIn } from './visiting.js';
@@ -21,7 +21,7 @@ await once(receiver.listen(0, '127.0.0.1'), 'listening');
 const at = (name) => `http://127.0.0.1:${receiver.address().port}/${name}`;
 
 const path = tempPath('deciding.cutlog');
-const [browser, clip] = await Promise.all([launchChromium(), markedVideo({ seconds: 1 })]);
+const [browser, clip] = await Promise.all([launchBrowser(), markedVideo({ seconds: 1 })]);
 const [agent, person] = [await openProject(path, { actor: 'agent' }), await openProject(path, { actor: 'person:bo' })];
 const main = agent.branch('main');
 const imported = await main.import(clip);

@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { afterAll, expect, test } from 'vitest';
 import { markedSound, markedStill, markedVideo, tempPath } from '../../../fixtures/index.mjs';
-import { launchChromium } from '../../../scripts/chromium.mjs';
+import { launchBrowser } from '../../../scripts/browser.mjs';
 import { opened, projectOf } from '../../sdk/test/support/projects.js';
 import { served } from './reviewing.js';
 import { soon, TIMEOUT_MS, visitIn } from './visiting.js';
 
-const [browser, clip, photo] = await Promise.all([launchChromium(), markedVideo({ seconds: 3 }), markedStill()]);
+const [browser, clip, photo] = await Promise.all([launchBrowser(), markedVideo({ seconds: 3 }), markedStill()]);
 afterAll(() => browser.close());
 
 const visit = (path) => visitIn(browser, path);
