@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
 import type { CallName, CallRequest, Line, ResultOf } from '../src/calls.js';
 
 export type Failure = Pick<Extract<Line, { error: unknown }>['error'], 'message' | 'hint'> & {
@@ -10,8 +10,31 @@ export type Request<Name extends CallName> = CallRequest & { call: Name };
 
 const UNREACHABLE = {
   message: 'The review server does not answer',
-  hint: 'Start `cutlog review` again, and open the address that it prints',
+  hint: 'The page keeps trying. If `cutlog review` has ended, start it again and open the address that it prints.',
 };
+
+const connection = { isLost: false, returns: 0, waiting: new Set<() => void>() };
+
+/** How often the server has answered again after it did not. */
+export const reconnections = () => connection.returns;
+
+function noteAnswer(isAnswered: boolean): void {
+  const isBack = isAnswered && connection.isLost;
+  connection.isLost = !isAnswered;
+  if (!isBack) return;
+  connection.returns++;
+  for (const listener of [...connection.waiting]) listener();
+}
+
+/** If the failure is that the server did not answer, calls `onBack` once it does. */
+export function useReconnection(failure: Failure | undefined, onBack: () => void): void {
+  useLayoutEffect(() => {
+    if (failure !== UNREACHABLE) return;
+    if (!connection.isLost) return onBack();
+    connection.waiting.add(onBack);
+    return () => void connection.waiting.delete(onBack);
+  }, [failure]);
+}
 
 async function* linesOf(body: NonNullable<Response['body']>): AsyncGenerator<Line> {
   const reader = body.pipeThrough(new TextDecoderStream()).getReader();
@@ -36,10 +59,11 @@ export async function ask<Name extends CallName>(
       if ('progress' in line) onProgress?.(line.progress);
       else outcome = line as Outcome<ResultOf<Name>>;
     }
-    return outcome;
   } catch {
-    return { error: UNREACHABLE };
+    outcome = { error: UNREACHABLE };
   }
+  if (!signal?.aborted) noteAnswer(outcome.error !== UNREACHABLE);
+  return outcome;
 }
 
 export interface Answer<Result> {
@@ -49,14 +73,16 @@ export interface Answer<Result> {
 }
 
 /**
- * The answer to a request, which is cancelled once it is no longer wanted, and made again when `round` changes.
+ * The answer to a request, which is cancelled once it is no longer wanted, and made again when `round` changes
+ * or a lost connection is back.
  * With `delay`, nothing starts for a request that is only passed through.
  */
 export function useAnswer<Name extends CallName>(
   request: Request<Name> | null,
   { round = '', delay = 0 } = {},
 ): Answer<ResultOf<Name>> {
-  const key = JSON.stringify([request, round]);
+  const [tries, setTries] = useState(0);
+  const key = JSON.stringify([request, round, tries]);
   const [state, setState] = useState<Answer<ResultOf<Name>> & { key?: string }>({});
   useEffect(() => {
     if (!request) return;
@@ -71,5 +97,7 @@ export function useAnswer<Name extends CallName>(
       setState({});
     };
   }, [key]);
-  return state.key === key ? state : {};
+  const answer = state.key === key ? state : {};
+  useReconnection(answer.error, () => setTries(tries + 1));
+  return answer;
 }

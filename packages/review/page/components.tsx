@@ -1,5 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { Failure } from './api.js';
+import { wordingOf } from './decide/messages.js';
 
 const ICONS = {
   play: 'M5 3l8 5-8 5z',
@@ -12,6 +13,7 @@ const ICONS = {
   swap: 'M3 5h10l-2.5-2.5M13 11H3l2.5 2.5',
   revert: 'M5.5 3l-3 3 3 3M2.5 6H10a3.5 3.5 0 010 7H7',
   fork: 'M5 14V2M5 10c0-3 6-2 6-5V2',
+  merge: 'M5 2v12M11 14v-3c0-3-6-2-6-5',
   label: 'M2.5 2.5h5l6 6-5 5-6-6zM5.5 5.5h.01',
   drop: 'M3 4.5h10M6.5 2.5h3M4.5 4.5l.5 9h6l.5-9',
   action: 'M8 10V2.5M5 5l3-3 3 3M3 9.5v4h10v-4',
@@ -33,15 +35,8 @@ export function Icon({ name }: { name: IconName }) {
 const withCode = (text: string) =>
   text.split('`').map((part, index) => (index % 2 === 1 ? <code key={index}>{part}</code> : part));
 
-function problemText({ code, details, message, hint }: Failure): [string, string] {
-  if (code === 'HALTED') return ['The project is halted', 'Nothing is rendered or edited until you resume.'];
-  if (details?.purged) return ['This source has been purged', 'Its records remain, but there is nothing left to play.'];
-  if (code === 'BRANCH_MOVED') return ['The branch has moved, so nothing was written', message];
-  return [message, hint];
-}
-
 export function Problem({ error, children }: { error: Failure; children?: ComponentChildren }) {
-  const [what, next] = problemText(error);
+  const [what, next] = wordingOf(error);
   return (
     <div class="problem" role="alert">
       <strong>{what}</strong>

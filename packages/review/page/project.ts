@@ -1,9 +1,9 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useMemo, useState } from 'preact/hooks';
 import type { OpenAction, Overview, RecordSummary } from '#sdk';
-import { ask, type Failure } from './api.js';
+import { ask, type Failure, reconnections } from './api.js';
 
 const POLL_MS = 400;
-const RETRY_MS = 3000;
+const RETRY_MS = 1000;
 
 /** An overview whose `steps` are the whole log, and whose `actions` are all that have been heard of, oldest first. */
 export interface Project extends Overview {
@@ -26,6 +26,7 @@ function pause(milliseconds: number): Promise<void> {
 export function useProject(): { project?: Project; error?: Failure } {
   const [project, setProject] = useState<Project>();
   const [error, setError] = useState<Failure>();
+  const [returns, setReturns] = useState(0);
   useEffect(() => {
     const unwanted = new AbortController();
     const byId = new Map<string, RecordSummary>();
@@ -35,6 +36,7 @@ export function useProject(): { project?: Project; error?: Failure } {
       while (!signal.aborted) {
         const { result, error } = await ask({ call: 'overview', params: { afterSeq } }, { signal });
         setError(error);
+        setReturns(reconnections());
         afterSeq = result?.seq ?? afterSeq;
         for (const step of result?.steps ?? []) byId.set(step.id, step);
         for (const action of result?.actions ?? []) actions.set(action.id, action);
@@ -46,7 +48,12 @@ export function useProject(): { project?: Project; error?: Failure } {
     follow(unwanted.signal);
     return () => unwanted.abort();
   }, []);
-  return { project, error };
+  // Pictures that failed to load while the server was away are asked for again.
+  const current = useMemo(
+    () => project && { ...project, mediaVersion: `${project.mediaVersion} ${returns}` },
+    [project, returns],
+  );
+  return { project: current, error };
 }
 
 export const needsPerson = ({ effect: { status } }: OpenAction) => status === 'pending' || status === 'unknown';

@@ -10,6 +10,7 @@ const PUBLIC = [
   'fork',
   'label',
   'drop',
+  'merge',
   'approve',
   'deny',
   'settle',
@@ -42,6 +43,9 @@ export type ResultOf<Name extends CallName> =
 
 /** One line of an answer: any number that give progress, then one of the others. */
 export type Line = { progress: number } | { result: unknown } | { error: ReturnType<CutlogError['toJSON']> };
+
+/** A halt is for agents: whoever halts them must be able to look at what they did. Writes stay stopped. */
+const forPerson = (call: Call): Call => (call.writes ? call : { ...call, unstoppable: true });
 
 function malformed(problem: string): CutlogError {
   return new CutlogError('INVALID_PARAMS', `The request is not a call: ${problem}`, {
@@ -80,7 +84,7 @@ export async function answerCall(
   try {
     const { call: name, params, branch, options } = await readRequest(request);
     response.statusCode = 200;
-    const call: Call = OFFERED[name];
+    const call = forPerson(OFFERED[name]);
     const onProgress = ({ fraction }: Progress) => send({ progress: fraction });
     const watching = call.writes ? {} : { signal: hungUp.signal, onProgress };
     const result = await session.invoke(call, { params, branch, options: { ...options, ...watching } });

@@ -60,6 +60,7 @@ export type { Approval, ToolContext, ToolResult } from './tools/tool.js';
 export type { UserEdit } from './types/plugins.js';
 export type { Passes, Project } from './types/project.js';
 export type { Applied, Blame, Diff, Named, Render, VerifyResult, Written } from './types/results.js';
+export type { Conflict as MergeConflict } from './write/merge-conflict.js';
 export { decodeText } from './write/text-file.js';
 export type { DoctorReport, ToolHost };
 

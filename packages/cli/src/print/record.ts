@@ -33,7 +33,14 @@ function followUpLines(record: Written<LogRecord>): string[] {
     const standing = record.effect.standing.map(
       (id) => `action ${id} still stands; if it can be taken back: cutlog compensate ${id}`,
     );
-    return [...(record.dryRun || ['pick', 'merge'].includes(record.type) ? [] : atMost(10, copies)), ...standing];
+    const waiting = (record.effect.waiting ?? []).map(
+      ({ id, status }) => `action ${id} is ${status} and can still run; to stop it: cutlog deny ${id}`,
+    );
+    return [
+      ...(record.dryRun || ['pick', 'merge'].includes(record.type) ? [] : atMost(10, copies)),
+      ...standing,
+      ...waiting,
+    ];
   }
   if (record.kind === 'action' && !record.dryRun) {
     const { status, action } = record.effect;

@@ -45,6 +45,8 @@ export interface PointerEffect extends Change {
   abandoned: string[];
   /** The actions made from abandoned edits, which the move did not undo. */
   standing: string[];
+  /** The actions from abandoned edits that have not run and still can, if there are any. `deny` stops one. */
+  waiting?: { id: string; status: 'pending' | 'approved' }[];
   /** For a merge: the last record of the other side that it took in. */
   merged?: string;
   /** For a move that rebases: the new id of each edit that was rebased. */

@@ -45,7 +45,7 @@ function Outcome({ action }: { action: OpenAction }) {
         <p class="failure">{error.message.replace(` to ${target}`, '').replace(/^(The upload) to \S+/, '$1')}</p>
       )}
       {status === 'pending' && <p class="quiet">{reason && `It waits, as ${reason}.`}</p>}
-      {status === 'approved' && <p class="quiet">Approved by {by}. It runs when its caller asks again.</p>}
+      {status === 'approved' && <p class="quiet">Approved by {by}. It runs when the agent asks again.</p>}
       {status === 'denied' && <p class="quiet">Denied by {by}.</p>}
       {status === 'started' && <progress aria-label="Running" />}
       <Fields of={{ Warnings: linesOf(newWarnings), ...answerTo(action) }} />
@@ -98,7 +98,7 @@ export function Card(props: Props) {
       </div>
       <Fields
         of={{
-          Target: asked.target,
+          Target: action.file ?? asked.target,
           Method: method,
           Replaces: replacedBy(action),
           Content: contentOf(action),

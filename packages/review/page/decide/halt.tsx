@@ -12,7 +12,7 @@ export function Halt({ halt }: { halt: string | null }) {
         offered={halt !== null}
         busy={busy}
         look="primary"
-        title="Let edits, renders and actions run again"
+        title="Let agents edit, render and act again"
         decide={() => write({ call: 'resume' })}
       >
         <Icon name="play" />
@@ -22,7 +22,7 @@ export function Halt({ halt }: { halt: string | null }) {
         offered
         busy={busy || halt !== null}
         look="danger"
-        title="Stop edits, renders and actions in every process"
+        title="Stop every agent's edits, renders and actions. You can still watch"
         decide={() => write({ call: 'halt' })}
       >
         <Icon name="halt" />

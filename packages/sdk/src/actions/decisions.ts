@@ -4,6 +4,7 @@ import { askBeforeHook } from '../gate/oversight.js';
 import type { CallContext } from '../project/context.js';
 import { append } from '../project/records.js';
 import type { Written } from '../types/results.js';
+import { fileNameOf } from './purge-scope.js';
 import { actionNamed, actionRecord, loggedAction, retryResult } from './records.js';
 import { settleInterrupted } from './recovery.js';
 
@@ -24,7 +25,9 @@ export async function recordDecision(
     const error = refuse(state);
     if (error) throw error;
     const who = params.by ?? options.actor;
-    const summary = `${who ?? 'a person'} ${type === 'settle' ? `found ${status}` : status} the ${state.type} to ${state.target}${params.reason ? `: ${withoutSecrets(params.reason)}` : ''}`;
+    const what =
+      state.type === 'purge' ? `purge of ${fileNameOf(store, state.target)}` : `${state.type} to ${state.target}`;
+    const summary = `${who ?? 'a person'} ${type === 'settle' ? `found ${status}` : status} the ${what}${params.reason ? `: ${withoutSecrets(params.reason)}` : ''}`;
     return append<ActionRecord>(
       context,
       actionRecord(

@@ -1,5 +1,5 @@
 import { readdir, readFile, rm, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { type ActionRecord, type EditRecord, isCaptionFormat, ownerFor, ownersOfText, tracksOf } from '#core';
 import { hashFile, type Store } from '#store';
 
@@ -24,6 +24,13 @@ const editsOf = ({ views, log }: Store, filter: { sha256: string } | { type: str
   });
 
 export const readersOf = (store: Store, sha256: string): EditRecord[] => editsOf(store, { sha256 });
+
+/** A stored file as a person knows it. */
+export function fileNameOf(store: Store, sha256: string): string {
+  const paths = readersOf(store, sha256).flatMap(({ effect }) => Object.entries(effect.resolved.files ?? {}));
+  const [path = 'the source'] = paths.find(([, hash]) => hash === sha256) ?? [];
+  return basename(path);
+}
 
 /** Exports of the source, and caption files at the paths of such exports, which a person may have touched up. */
 function exportsOf({ views, log, timelines }: Store, sha256: string): string[] {

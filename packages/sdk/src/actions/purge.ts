@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { z } from 'zod';
 import { CutlogError, isObject, listed, ownerFor, plural, quote } from '#core';
 import type { Store } from '#store';
@@ -6,15 +5,10 @@ import type { CallContext } from '../project/context.js';
 import { digestOf, noteOf } from '../project/records.js';
 import { defineKind, wait } from './kind.js';
 import { perform, runWhenDecided } from './perform.js';
-import { type PurgeScope, purgeScopeOf, readersOf, removeStaged } from './purge-scope.js';
+import { fileNameOf, type PurgeScope, purgeScopeOf, readersOf, removeStaged } from './purge-scope.js';
 import { retryResult } from './records.js';
 
-/** A file as a person knows it. */
-function nameOf(store: Store, sha256: string): string {
-  const paths = readersOf(store, sha256).flatMap(({ effect }) => Object.entries(effect.resolved.files ?? {}));
-  const [path = 'the source'] = paths.find(([, hash]) => hash === sha256) ?? [];
-  return `${basename(path)} (${sha256.slice(0, 12)})`;
-}
+const nameOf = (store: Store, sha256: string) => `${fileNameOf(store, sha256)} (${sha256.slice(0, 12)})`;
 
 function whatGoes(store: Store, { hasWords, transcripts, kept }: PurgeScope): string {
   return listed([

@@ -22,7 +22,11 @@ export const label = defineCall({
   group: 'History',
   scope: 'project',
   writes: true,
-  params: z.object({ name: refName.describe('The label'), ref: ref.describe('What it names') }),
+  params: z.object({
+    name: refName.describe('The label'),
+    ref: ref.describe('What it names'),
+    move: z.boolean().optional().describe('False refuses a label that names another record'),
+  }),
   positional: ['name', 'ref'],
   example: { name: 'rough-cut', ref: 'main' },
   run: writeLabel,

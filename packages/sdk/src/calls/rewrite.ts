@@ -85,6 +85,7 @@ export const merge = defineCall({
   params: z.object({
     ref: ref.describe('The branch, label or record to take from'),
     prefer: z.enum(['ours', 'theirs']).optional().describe('Whose edit stays in a conflict; by default it is refused'),
+    expectTheirs: z.string().min(1).optional().describe('As expectLast, for the branch or label to take from'),
   }),
   positional: ['ref'],
   example: { ref: 'vertical' },

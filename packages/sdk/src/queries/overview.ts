@@ -12,6 +12,7 @@ import {
   stateOf,
 } from '#core';
 import type { ActionState, Store } from '#store';
+import { fileNameOf } from '../actions/purge-scope.js';
 import { settleInterrupted } from '../actions/recovery.js';
 import { MEDIA_TYPES } from '../export/content.js';
 import { currentHalt } from '../gate/current-policy.js';
@@ -40,6 +41,8 @@ export interface RecordSummary extends Pick<LogRecord, 'id' | 'kind' | 'type' | 
 export interface OpenAction extends RecordSummary {
   params: JsonObject;
   method?: string;
+  /** For a purge: the name of the file that goes. */
+  file?: string;
   /** What was put to the person, which never changes, and how the action stands now. */
   asked: ActionEffect;
   effect: ActionEffect;
@@ -60,7 +63,7 @@ export interface Overview {
   /** Those that are unfinished or denied, and those that the listed records have finished. Oldest first. */
   actions: OpenAction[];
   halt: string | null;
-  /** Changes when a purge, an import after one, or a resume changes what can be rendered. */
+  /** Changes when a purge, or an import after one, changes what can be rendered. */
   mediaVersion: string;
 }
 
@@ -90,7 +93,8 @@ function summaryOf(record: LogRecord): RecordSummary {
   return step;
 }
 
-function openAction({ views, log }: Store, { id, first, latest }: ActionState): OpenAction {
+function openAction(store: Store, { id, first, latest }: ActionState): OpenAction {
+  const { views, log } = store;
   const record = log.get<ActionRecord>(first);
   const { type, params, effect: asked } = record;
   // A hash tells a person nothing, so a purge shows the first edit that read its source.
@@ -101,6 +105,7 @@ function openAction({ views, log }: Store, { id, first, latest }: ActionState): 
     shows: reader ?? record.parent,
     params,
     method: type === 'upload' ? String(params.method ?? 'PUT') : undefined,
+    file: type === 'purge' ? fileNameOf(store, asked.target) : undefined,
     asked,
     effect: log.get<ActionRecord>(latest).effect,
     sound: MEDIA_TYPES[asked.format ?? '']?.startsWith('audio/') ?? false,
@@ -139,6 +144,6 @@ export async function readOverview(
     labels: names.filter(({ kind }) => kind === 'label'),
     actions: openActions(store, afterSeq === undefined ? [] : records),
     halt: currentHalt(store)?.message ?? null,
-    mediaVersion: [latest('resume'), purges, purges.length > 0 ? latest('import') : []].join(),
+    mediaVersion: [purges, purges.length > 0 ? latest('import') : []].join(),
   };
 }

@@ -59,7 +59,7 @@ export interface Project {
     options?: WriteOptions,
   ): Promise<Written<PointerRecord>>;
   /** @example await project.label('rough-cut', 'main'); */
-  label(name: string, ref: string, options?: WriteOptions): Promise<Written<PointerRecord>>;
+  label(name: string, ref: string, options?: WriteOptions & { move?: boolean }): Promise<Written<PointerRecord>>;
 
   /** @example const edits = await project.log({ ref: 'main' }); */
   log(query?: LogQuery): Promise<LogRecord[]>;
@@ -270,7 +270,10 @@ export interface Branch extends EditMethods {
    * Takes what `ref` did since the two parted. What both changed is `CONFLICT`, unless `prefer` says whose stays.
    * @example await main.merge('colour');
    */
-  merge(ref: string, options?: WriteOptions & { prefer?: 'ours' | 'theirs' }): Promise<Written<PointerRecord>>;
+  merge(
+    ref: string,
+    options?: WriteOptions & { prefer?: 'ours' | 'theirs'; expectTheirs?: string },
+  ): Promise<Written<PointerRecord>>;
   /**
    * Says what a plan would do and how the gate would decide. It writes nothing.
    * @example const { irreversibility } = await main.preflight([{ type: 'trim', end: 20 }, { type: 'upload', url }]);

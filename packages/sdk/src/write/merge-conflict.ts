@@ -27,7 +27,7 @@ export function conflictOf({ ours, theirs, reason }: Dispute, shown: Timeline) {
   return { ours: changeIn(ours, 'ours'), theirs: changeIn(theirs, 'theirs'), reason, start, end };
 }
 
-type Conflict = ReturnType<typeof conflictOf>;
+export type Conflict = ReturnType<typeof conflictOf>;
 
 export function conflictText({ ours, theirs, reason, start, end }: Conflict): string {
   const name = ({ type, id, did }: Conflict['ours']) => `${type} ${id}${did === 'made' ? '' : ` (${did})`}`;

@@ -7,6 +7,7 @@ import {
   entriesOf,
   goesFirst,
   inMergedOrder,
+  invalid,
   isSame,
   obstacleTo,
   originalOf,
@@ -24,6 +25,7 @@ import { existingBranch } from './branch.js';
 import { Chain } from './chain.js';
 import { conflictOf, conflictText, mergeRefusal } from './merge-conflict.js';
 import { rebaseEdit } from './rebase.js';
+import { summaryOf } from './retry.js';
 import { editNamed, rewrite } from './rewrite.js';
 import { StagedFiles } from './staged-files.js';
 
@@ -104,8 +106,18 @@ function mergeRows(context: CallContext, ref: string, head: string, point: strin
 
 const incoming = (rows: readonly Row[]) => rows.filter(({ follows, changedBy }) => changedBy && follows === 'theirs');
 
-export function mergeRef(params: { ref: string; prefer?: Side }, context: CallContext) {
-  const { ref, prefer } = params;
+function refuseIfMoved({ project: { store, refs } }: CallContext, name: string, expected: string): void {
+  const last = store.views.name(name)?.last;
+  if (last === undefined) throw invalid('merge.ref', 'a branch or a label, as expectTheirs is given', name);
+  if (refs.withId(expected)?.write === last) return;
+  throw new CutlogError('BRANCH_MOVED', `${quote(name)} has moved since ${expected}`, {
+    hint: `Look at what changed. If the merge still makes sense, call again with expectTheirs ${last}`,
+    details: { expected, last, missed: [summaryOf(store.log.get(last))] },
+  });
+}
+
+export function mergeRef(params: { ref: string; prefer?: Side; expectTheirs?: string }, context: CallContext) {
+  const { ref, prefer, expectTheirs } = params;
   const { store, refs } = context.project;
   const stagedFiles = new StagedFiles(context);
   const head = refs.edit(ref, existingBranch(context).head);
@@ -116,6 +128,7 @@ export function mergeRef(params: { ref: string; prefer?: Side }, context: CallCo
   );
 
   const build = async () => {
+    if (expectTheirs !== undefined) refuseIfMoved(context, ref, expectTheirs);
     const state = existingBranch(context);
     if (state.last !== linedUp.at) linedUp = { at: state.last, rows: mergeRows(context, ref, head, merged) };
     const rows = linedUp.rows.map((row) => ({ ...row }));

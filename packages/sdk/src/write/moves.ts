@@ -23,11 +23,23 @@ export function draftMove({ project: { store } }: CallContext, move: Move): Extr
   const { type, params, branch, from, to, undoes, summary } = move;
   const change = compare(store.timelines.at(from ?? to), store.timelines.at(to));
   const abandoned = move.abandoned ?? (from === null || branch === null ? [] : store.views.divergence(from, to).onlyA);
-  const standing = abandoned
-    .flatMap((subject) => store.views.actions({ subject }))
+  const actions = abandoned.flatMap((subject) => store.views.actions({ subject }));
+  const waiting = actions.flatMap(({ id, status }) =>
+    status === 'pending' || status === 'approved' ? { id, status } : [],
+  );
+  const standing = actions
     .filter(({ status }) => status === 'done' || status === 'started' || status === 'unknown')
     .map(({ id }) => id);
-  const effect = { ...change, summary: summary ?? change.summary, from, to, undoes, abandoned, standing };
+  const effect = {
+    ...change,
+    summary: summary ?? change.summary,
+    from,
+    to,
+    undoes,
+    abandoned,
+    standing,
+    ...(waiting.length > 0 && { waiting }),
+  };
   return { id: newId(), kind: 'pointer', type, version: 1, branch, parent: from, params, effect };
 }
 

@@ -39,7 +39,7 @@ export async function writeFork(
 }
 
 export async function writeLabel(
-  params: { name: string; ref: string },
+  params: { name: string; ref: string; move?: boolean },
   context: CallContext,
 ): Promise<Written<PointerRecord>> {
   const { name } = params;
@@ -62,7 +62,10 @@ export async function writeLabel(
       const known = store.views.name(name);
       if (known?.kind === 'branch') throw nameTaken(known);
       const [from, to] = [known?.head ?? null, refs.edit(params.ref)];
-      return [draftMove(context, { type: 'label', params, branch: null, from, to, summary: `${name} names ${to}` })];
+      const isMoved = known !== undefined && from !== to;
+      if (isMoved && params.move === false) throw nameTaken(known);
+      const summary = isMoved ? `moved the label ${name} from ${from} to ${to}` : `${name} names ${to}`;
+      return [draftMove(context, { type: 'label', params, branch: null, from, to, summary })];
     },
   });
   return lastOf(outcome);

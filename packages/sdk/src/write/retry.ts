@@ -48,7 +48,7 @@ export function missedWrites({ project, branch, options: { expectLast } }: CallC
   });
 }
 
-function summaryOf({ id, type, actor, why, effect }: LogRecord) {
+export function summaryOf({ id, type, actor, why, effect }: LogRecord) {
   return { id, type, summary: effect.summary, ...(actor && { actor }), ...(why?.reason && { reason: why.reason }) };
 }
 

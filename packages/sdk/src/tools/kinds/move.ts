@@ -60,6 +60,7 @@ function moveAnswer({ project }: ToolEnvironment, record: Written<PointerRecord>
     gone.length > 0 && `No longer in force: ${some(gone.map((edit) => edit.type))}`,
     standing.length > 0 &&
       `${plural(standing.length, 'action')} not undone: ${some(standing.map((action) => `${action.type} ${action.id}`))}`,
+    effect.waiting && `Can still run: ${some(effect.waiting.map(({ id, status }) => `${status} action ${id}`))}`,
   ];
   return {
     ...writeAnswer(project, record, sentences.filter(Boolean).join('. '), record),
