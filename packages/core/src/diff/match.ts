@@ -1,5 +1,5 @@
 import { isSame } from '../json.js';
-import { append } from '../mapping/material.js';
+import { append, useOf } from '../mapping/material.js';
 import { Ratio } from '../time/ratio.js';
 import { ClipIndex, sourceAt, tickAt } from '../timeline/clip-index.js';
 import { playing } from '../timeline/layers.js';
@@ -35,7 +35,8 @@ export function inPlayOrder(a: Part, b: Part): number {
   return a.start - b.start || Ratio.compare(a.from, b.from);
 }
 
-const sourceOf = ({ media }: Clip) => `${media.sha256} ${media.rate} ${media.reversed} ${media.frozen}`;
+export const sourceOf = ({ media }: Clip) => `${media.sha256} ${media.rate} ${media.reversed} ${media.frozen}`;
+const keyOfUse = (clip: Clip) => `${sourceOf(clip)} ${useOf(clip)}`;
 const before = (left: Ratio, right: Ratio) => Ratio.compare(left, right) < 0;
 
 /** Walks two lists of one source's material in source order, and sorts each stretch into `match`. */
@@ -98,9 +99,11 @@ export function matchAll(a: readonly Clip[], b: readonly Clip[], offset = 0): Ma
       playing([main]).map(({ clip }) => ({ clip, start, from: clip.from, to: clip.to, isLayer: clip !== main })),
     );
 
-  const byTake = refine({ pairs: [], onlyA: parts(a), onlyB: parts(b) }, (clip) => `${sourceOf(clip)} ${clip.take}`);
+  const unmatched = { pairs: [], onlyA: parts(a), onlyB: parts(b) };
+  const byTake = refine(unmatched, (clip) => `${sourceOf(clip)} ${clip.take} ${clip.repeats}`);
+  const byUse = refine(byTake, keyOfUse);
   // Of a source that plays several times, the use that shows the same frames at the same time is the best match.
-  const inPlace = refine(byTake, (clip, start) => `${sourceOf(clip)} ${clip.perTick} ${sourceAt(clip, -start)}`);
+  const inPlace = refine(byUse, (clip, start) => `${sourceOf(clip)} ${clip.perTick} ${sourceAt(clip, -start)}`);
   const { pairs, onlyA, onlyB } = refine(inPlace, sourceOf);
   return {
     pairs: pairs.sort((x, y) => inPlayOrder(x.b, y.b)),
@@ -109,7 +112,7 @@ export function matchAll(a: readonly Clip[], b: readonly Clip[], offset = 0): Ma
   };
 }
 
-function reversedPart(part: Part): Part {
+export function reversedPart(part: Part): Part {
   const { from, to } = reversedRange({ ...part, take: part.clip.take }, part.clip.media.length);
   return { ...part, clip: reversedClip(part.clip), from, to };
 }
@@ -117,9 +120,6 @@ function reversedPart(part: Part): Part {
 /** Of what a match left over, pairs up the material that plays in opposite directions. Side `a` is turned to suit. */
 export function matchReversed({ onlyA, onlyB }: Match): Match {
   if (![...onlyA, ...onlyB].some(({ clip }) => clip.media.reversed)) return { pairs: [], onlyA, onlyB };
-  const match = refine(
-    { pairs: [], onlyA: onlyA.map(reversedPart), onlyB },
-    (clip) => `${sourceOf(clip)} ${clip.take}`,
-  );
+  const match = refine({ pairs: [], onlyA: onlyA.map(reversedPart), onlyB }, keyOfUse);
   return { ...match, onlyA: match.onlyA.map(reversedPart).sort(inPlayOrder), onlyB: match.onlyB.sort(inPlayOrder) };
 }

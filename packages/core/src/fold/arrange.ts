@@ -1,6 +1,7 @@
 import { ClipIndex, firstIndex } from '../timeline/clip-index.js';
+import { heaviestInOrder } from '../timeline/in-order.js';
 import type { Range } from '../timeline/ops.js';
-import { type Clip, withPlacedBy } from '../timeline/timeline.js';
+import { type Clip, lengthOf, withPlacedBy } from '../timeline/timeline.js';
 
 export const hide = (clip: Clip): Clip => (clip.hidden ? clip : { ...clip, hidden: true });
 
@@ -14,9 +15,37 @@ export function arrangedCount(clips: readonly Clip[], ranges: readonly Range[]):
   return spans.reduce((count, { from, to }) => count + before(to) - before(from), 0);
 }
 
+/** What lies between two neighbouring edges of the ranges. */
+interface Part {
+  clips: readonly Clip[];
+}
+
+/**
+ * For each part, the number of the range in which it is no repeat: the one that leaves the least out of order,
+ * and of equal ones the longest. So a cold open is the repeat, though it plays first.
+ */
+function homesOf(parts: readonly Part[], chosen: readonly Part[][]): Map<Part, number> {
+  const lengthOfAll = (run: readonly Part[]) => run.reduce((sum, { clips }) => sum + lengthOf(clips), 0);
+  const uses = chosen.flatMap((run, range) => {
+    const runLength = lengthOfAll(run);
+    return run.map((part) => ({ part, range, runLength }));
+  });
+  const kept = new Set(chosen.flat());
+  const ranks = new Map(parts.filter((part) => kept.has(part)).map((part, rank) => [part, rank]));
+  const whole = 1 + lengthOfAll(parts);
+  const inOrder = heaviestInOrder(
+    uses,
+    ({ part }) => ranks.get(part) ?? 0,
+    ({ part, runLength }) => lengthOf(part.clips) + (1 + runLength) / whole / uses.length,
+  );
+  const bestLast = [...uses.toSorted((a, b) => a.runLength - b.runLength || b.range - a.range), ...inOrder];
+  return new Map(bestLast.map(({ part, range }) => [part, range]));
+}
+
 /**
  * Plays the ranges in the order given. What is left out stays, hidden, behind the material that it followed.
  * Material that plays again becomes a take of its own, named after the original and `copyName`.
+ * Ops store those names, so they go by the order of play, whichever use is the repeat.
  */
 export function arrange(clips: readonly Clip[], ranges: readonly Range[], copyName: string, by: string): Clip[] {
   const clipIndex = ClipIndex.of(clips);
@@ -27,25 +56,23 @@ export function arrange(clips: readonly Clip[], ranges: readonly Range[], copyNa
   const edgeIndex = new Map(edges.map((edge, index) => [edge, index]));
   const parts = edges
     .slice(1)
-    .map((to, index) => ({ clips: clipIndex.within({ from: edges[index] ?? 0, to }), uses: 0 }));
+    .map((to, index) => ({ clips: clipIndex.within({ from: edges[index] ?? 0, to }), index, uses: 0 }));
   const chosen = spans.map(({ from, to }) => parts.slice(edgeIndex.get(from), edgeIndex.get(to)));
 
   const kept = new Set(chosen.flat());
-  const withLeftOut = new Map(
-    parts.map((part, index) => {
-      const leftOut = (neighbour: number) => {
-        const other = parts[neighbour];
-        return other && !kept.has(other) ? other.clips.map(hide) : [];
-      };
-      return [part, [...(index === 1 ? leftOut(0) : []), ...part.clips, ...leftOut(index + 1)]];
-    }),
-  );
+  const leftOut = (index: number) => {
+    const part = parts[index];
+    return part && !kept.has(part) ? part.clips.map(hide) : [];
+  };
+  const homes = homesOf(parts, chosen);
 
-  return chosen.flatMap((run, repeat) =>
-    run.flatMap((part) =>
-      part.uses++ === 0
-        ? (withLeftOut.get(part) ?? [])
-        : part.clips.map((clip) => withPlacedBy({ ...clip, take: `${clip.take}/${copyName}.${repeat}` }, by)),
-    ),
+  return chosen.flatMap((run, range) =>
+    run.flatMap((part) => {
+      const name = `${copyName}.${range}`;
+      const repeated = (clip: Clip) => withPlacedBy({ ...clip, repeats: [...(clip.repeats ?? []), name] }, by);
+      const own = homes.get(part) === range ? part.clips : part.clips.map(repeated);
+      if (part.uses++ > 0) return own.map((clip) => ({ ...clip, take: `${clip.take}/${name}` }));
+      return [...(part.index === 1 ? leftOut(0) : []), ...own, ...leftOut(part.index + 1)];
+    }),
   );
 }

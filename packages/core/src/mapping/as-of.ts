@@ -3,9 +3,8 @@ import type { Ticks } from '../time/ticks.js';
 import { ClipIndex, type UncutSpan } from '../timeline/clip-index.js';
 import type { Range } from '../timeline/ops.js';
 import { merged } from '../timeline/ranges.js';
-import { forwardTake } from '../timeline/reversed.js';
 import type { Clip, Timeline } from '../timeline/timeline.js';
-import { type Found, MaterialMap } from './material.js';
+import { type Found, MaterialMap, useOf } from './material.js';
 import { inFilesOf } from './relinked.js';
 
 export function notHeld(field: string): CutlogError {
@@ -151,7 +150,7 @@ export class AsOf {
     const placesIn = (span: UncutSpan) =>
       this.#then.within(span).flatMap((clip) => {
         const found = this.#placesOf(clip);
-        return found.filter((place) => forwardTake(place.clip.take) === forwardTake(found[0]?.clip.take ?? ''));
+        return found.filter((place) => useOf(place.clip) === useOf((found[0] as Found).clip));
       });
     const inside = placesIn({ from, to });
     if (!inside.some(({ isReversed }) => isReversed)) return undefined;

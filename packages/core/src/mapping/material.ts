@@ -28,6 +28,11 @@ export function lineage(take: string): string[] {
   return parts.map((_, dropped) => parts.slice(0, parts.length - dropped).join('/'));
 }
 
+/** Names one use of a source. A take does not: of repeated material, it is the first to play that keeps its take. */
+export const useOf = ({ take, repeats = [] }: Clip) => [forwardTake(take).split('/', 1), ...repeats].join('/');
+
+const repeatsLast = (a: Found, b: Found) => (a.clip.repeats?.length ?? 0) - (b.clip.repeats?.length ?? 0);
+
 /** Up to this many look-ups, going through the clips costs less than sorting them. */
 const SCANS = 8;
 
@@ -108,11 +113,11 @@ export class MaterialMap {
     }
   }
 
-  /** Every place that holds part of the range, removed or not: the original first, then its copies. */
+  /** Every place that holds part of the range, removed or not: the original first, then its repeats. */
   find(sourceRange: SourceRange): Found[] {
     const name = forwardTake(sourceRange.take);
     const takes = this.#copies.get(name) ?? lineage(name).flatMap((take) => this.#directions.get(take) ?? []);
-    return takes.flatMap((take) => {
+    const places = takes.flatMap((take) => {
       const isReversed = runsForwards(take) !== runsForwards(sourceRange.take);
       const length = this.#takes.get(take) ?? 0;
       const { from, to } = insideFile(isReversed ? reversedRange(sourceRange, length) : sourceRange, length);
@@ -122,6 +127,7 @@ export class MaterialMap {
         ...(isReversed && { isReversed }),
       }));
     });
+    return places.sort(repeatsLast);
   }
 
   /** Where a frame of the range is held by a `freeze` that the first timeline did not have. */

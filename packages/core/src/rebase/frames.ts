@@ -25,6 +25,9 @@ export function rebaseConflict(message: string): CutlogError {
 
 const geometriesOf = ({ picture }: Clip) => picture.flatMap(({ step }) => step.geometry ?? []);
 
+/** Whether each step that moves the clip's pixels says where to. */
+export const isTraceable = (clip: Clip) => geometriesOf(clip).every(({ matrix }) => matrix);
+
 /** Where each point of a clip's source ends up in the frame. */
 function matrixOf(clip: Clip): Matrix {
   return geometriesOf(clip).reduce((soFar: Matrix, { matrix }) => {

@@ -2,7 +2,7 @@ import type { Media } from './media.js';
 import type { Applied, Clip, Timeline } from './timeline.js';
 
 /** Raise it when the shape of a timeline changes: snapshots of another version are rebuilt from the log. */
-export const SNAPSHOT_VERSION = 5;
+export const SNAPSHOT_VERSION = 6;
 
 type PackedClip = Omit<Clip, 'media' | 'picture' | 'sound'> & { media: number; picture: number[]; sound: number[] };
 

@@ -66,6 +66,8 @@ export interface Clip extends SourceRange {
   hidden: boolean;
   /** The records that put it here or changed its pace. Those of its steps are in the steps. */
   placedBy?: readonly string[];
+  /** Names each time that it was made as a repeat, which is any use of some material but the one that stays in order. */
+  repeats?: readonly string[];
   missed?: readonly Missed[];
   picture: readonly Applied[];
   sound: readonly Applied[];
