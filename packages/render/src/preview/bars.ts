@@ -105,14 +105,14 @@ export async function layOutBars(
   const legendTop = axisTop + AXIS_HEIGHT + 18;
 
   const { links, removed, added, altered, moved } = alignment;
-  const shifted = links.filter((link) => moved.some(({ start, end }) => start < link.b.end && link.b.start < end));
+  const shifted = links.filter((link) => !link.repeatOn && moved.some(({ start, end }) => start < link.b.end && link.b.start < end));
   const ribbons = (some: Link[]) => some.map((link) => ribbon(link, upper, lower));
   // What has moved may be altered too, so it takes only the upper half of the bar.
   const halved = spansOn({ ...lower, height: height / 2 }, moved);
   const marks: Mark[] = [
     nameOf(a, formatTime(durationOf(a.timeline)), [MARGIN, top]),
     nameOf(b, formatTime(durationOf(b.timeline)), [MARGIN, lower.y + height + 10]),
-    { polygons: ribbons(links), colour: 'bar', opacity: 0.35 },
+    { polygons: ribbons(links.filter(({ repeatOn }) => !repeatOn)), colour: 'bar', opacity: 0.35 },
     { polygons: ribbons(shifted), colour: 'moved', opacity: 0.3 },
     boxes([upper, lower], 'bar'),
     boxes(spansOn(upper, removed), 'removed'),

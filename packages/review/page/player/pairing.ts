@@ -5,17 +5,18 @@ export type Side = 'a' | 'b';
 export const otherThan = (side: Side): Side => (side === 'a' ? 'b' : 'a');
 export const lengthOf = ({ start, end }: Span) => end - start;
 
-/** The other side's position, and how fast it runs for each second of this one: 0 if it lacks the material. */
+/** The other side's position, and how fast it runs for each second of this one: 0 if it lacks the material, below 0 if backwards. */
 export function across(links: Pairing['links'], side: Side, time: number): { time: number; pace: number } {
   // Timelines that share no material can only be compared at equal times.
   if (links.length === 0) return { time, pace: 1 };
   const other = otherThan(side);
-  const begun = links.filter((link) => link[side].start <= time);
+  const begun = links.filter((link) => link[side].start <= time && (link.repeatOn ?? side) === side);
   const link = begun.reduce((latest, each) => (latest && latest[side].end >= each[side].end ? latest : each), begun[0]);
   if (!link) return { time: 0, pace: 0 };
   if (time >= link[side].end) return { time: link[other].end, pace: 0 };
   const pace = lengthOf(link[other]) / lengthOf(link[side]);
-  return { time: link[other].start + (time - link[side].start) * pace, pace };
+  const passed = (time - link[side].start) * pace;
+  return link.reversed ? { time: link[other].end - passed, pace: -pace } : { time: link[other].start + passed, pace };
 }
 
 export interface Difference extends Span {

@@ -28,8 +28,19 @@ function Waveform({ id }: { id: string }) {
   return result ? <img src={result.url} alt="Waveform" /> : <Icon name="sound" />;
 }
 
+/** What `screen.css` needs to lay a still on the frame that it shares with the other side. */
+function placed({ facts: { width, height }, placement }: PairingSide) {
+  if (!placement) return {};
+  const { frame, matrix } = placement;
+  const [a, b, c, d, x, y] = matrix;
+  const numbers = { 'frame-width': frame.width, 'frame-height': frame.height, width, height, x, y };
+  const style = Object.entries({ ...numbers, turn: `matrix(${[a, b, c, d, 0, 0]})` });
+  return { class: 'placed', style: Object.fromEntries(style.map(([name, value]) => [`--${name}`, String(value)])) };
+}
+
 /** One record's picture or sound, or how far its render has come. */
-export function Screen({ cut: { id, facts }, side, format, full, mediaVersion, transport }: Props) {
+export function Screen({ cut, side, format, full, mediaVersion, transport }: Props) {
+  const { id, facts } = cut;
   const [tries, setTries] = useState(0);
   const [broken, setBroken] = useState<string>();
   const request = { call: 'playable', params: { ref: id, format, full: full && facts.kind === 'video' } } as const;
@@ -62,7 +73,7 @@ export function Screen({ cut: { id, facts }, side, format, full, mediaVersion, t
     );
   }
   const media = { src: result.url, onError: () => setBroken(result.url) };
-  if (facts.kind === 'image') return <img {...media} alt={`What record ${id} shows`} draggable={false} />;
+  if (facts.kind === 'image') return <img {...media} {...placed(cut)} alt={`What record ${id} shows`} draggable={false} />;
   return (
     <>
       {facts.kind === 'audio' ? (

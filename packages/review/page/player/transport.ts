@@ -51,7 +51,9 @@ export class Transport {
   at(side: Side): { time: number; pace: number } {
     if (side === this.lead) return { time: this.time, pace: 1 };
     const { time, pace } = across(this.#pairing?.links ?? [], this.lead, this.time + INSIDE_FRAME / 10);
-    return { time: this.#within(side, time), pace: time < this.durationOf(side) ? pace : 0 };
+    // Backwards, a frame is met at its end, which belongs to the next one.
+    const shown = pace < 0 ? time - 2 * INSIDE_FRAME : time;
+    return { time: this.#within(side, shown), pace: time < this.durationOf(side) ? pace : 0 };
   }
 
   /** The number of the leader's frame. */
@@ -128,7 +130,7 @@ export class Transport {
     const { time, pace } = this.at(side);
     const leads = side === this.lead;
     player.muted = !leads || !this.#pairing?.[side]?.facts.hasAudio;
-    if (this.speed <= 0 || pace === 0 || !this.#players[this.lead]) {
+    if (this.speed <= 0 || pace <= 0 || !this.#players[this.lead]) {
       player.pause();
       if (this.speed === 0 || !player.seeking) this.#place(side);
       return;

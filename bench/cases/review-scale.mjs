@@ -1,0 +1,132 @@
+import { serveReview } from '#review';
+import { Session } from '#sdk';
+import { ffmpeg, markedVideo, tempPath } from '../../fixtures/index.mjs';
+import { findChromium, launchChromium } from '../../scripts/chromium.mjs';
+import { inProject } from '../cold.mjs';
+import { cutParams } from '../edit.mjs';
+import { median, medians, timed } from '../timing.mjs';
+
+const [LOOP_SECONDS, RATE, DEPTH] = [10, 30, 100];
+const SMALL = { seconds: 60, clips: 20, records: 100 };
+const LARGE = { seconds: 3600, clips: 2000, records: 10_000 };
+
+/** A closed project whose `main` has the clips, and whose other branches make up the number of records. */
+async function projectOf({ seconds, clips, records }, loop) {
+  const [source, folder] = [tempPath('source.mp4'), tempPath('bench.cutlog')];
+  await ffmpeg(['-stream_loop', seconds / LOOP_SECONDS - 1, '-i', loop, '-c', 'copy', source]);
+  const pitch = Math.floor((seconds * RATE) / clips);
+  const cuts = Array.from({ length: clips - 1 }, (_, index) => [(index + 1) * pitch, (index + 1) * pitch + 1]);
+  const trims = Array.from({ length: DEPTH - 1 }, () => ({ type: 'trim', end: '-1f' }));
+  await inProject(folder, async (project) => {
+    await project.branch('main').import(source);
+    for (let line = 0; line < records / DEPTH; line++) {
+      await project.fork(`line-${line}`);
+      await project.branch(`line-${line}`).apply(trims);
+    }
+    await project.branch('main').cut(cutParams(cuts));
+  });
+  return folder;
+}
+
+/** Runs in the page: the seconds that each frame takes while the history scrolls a screen at a time. */
+async function scrollHistory(list) {
+  const frames = [];
+  for (let frame = 0; frame < 30; frame++) {
+    const start = performance.now();
+    list.scrollTop = ((frame % 8) + 1) * list.clientHeight;
+    await new Promise(requestAnimationFrame);
+    frames.push((performance.now() - start) / 1000);
+  }
+  list.scrollTop = 0;
+  return frames;
+}
+
+/** The page on one project, and what is timed on it. */
+async function open(folder, browser) {
+  const session = await Session.open(folder, { actor: 'person:bench' });
+  const [{ url, close }, page] = await Promise.all([serveReview(session), browser.newPage()]);
+  const ask = async (call, params) => {
+    const answer = await (await fetch(`${url}call`, { method: 'POST', body: JSON.stringify({ call, params }) })).text();
+    const { result, error } = JSON.parse(answer.trim().split('\n').at(-1));
+    if (error) throw new Error(error.message);
+    return result;
+  };
+  // Renders would take the cores from what is timed, so they are left unanswered.
+  const isRender = (request) => /^(playable|thumbnail|sourceFrame|peaks)$/.test(request.postDataJSON().call);
+  await page.route('**/call', (route) => isRender(route.request()) || route.continue());
+  const list = page.getByRole('listbox').first();
+  const drawn = (selector) => page.waitForFunction((wanted) => document.querySelector(wanted), selector);
+  const heads = [];
+  let seq;
+  return {
+    async load() {
+      await page.goto('about:blank');
+      await page.goto(url);
+      await drawn('.stage figcaption');
+    },
+    async poll() {
+      for (let news = await ask('overview', { afterSeq: seq }); news; news = await ask('overview', { afterSeq: seq }))
+        seq = news.seq;
+    },
+    /** Timed from the answer that holds the record, since the wait for the next poll is the same in any project. */
+    async newRecord() {
+      const isNews = async (response) =>
+        response.request().postData()?.includes('overview') && (await response.text()).includes('"steps"');
+      const heard = page.waitForResponse(isNews);
+      const { id } = await inProject(folder, (project) => project.branch('main').trim({ end: '-1f' }));
+      heads.push(id);
+      await heard;
+      return timed(() => drawn(`#step-${id}`));
+    },
+    scroll: async () => median(await list.evaluate(scrollHistory)),
+    async pick(round) {
+      const id = heads[round % 2];
+      const paired = page.waitForResponse((response) => /"pairing"/.test(response.request().postData() ?? ''));
+      await page.locator(`#step-${id}`).dispatchEvent('click');
+      await (await paired).finished();
+      await drawn('.stage figcaption');
+    },
+    play: () => timed(() => ask('playable', { ref: 'main' })),
+    close: () => page.close().then(close).then(() => session.close()),
+  };
+}
+
+export const reviewScale = {
+  name: 'review-scale',
+  about: 'the review page on an hour of video, 2,000 clips and 10,000 records, beside a minute, 20 and 100',
+  large: true,
+  async *run({ pick }) {
+    if (!findChromium()) return yield { what: 'the review page on a large project', absent: 'Chromium' };
+    const size = pick(LARGE, LARGE, SMALL);
+    const loop = await markedVideo({ seconds: LOOP_SECONDS, width: 64, height: 36, sound: false });
+    const folders = [await projectOf(SMALL, loop), await projectOf(size, loop)];
+    const browser = await launchChromium();
+    const pages = await Promise.all(folders.map((folder) => open(folder, browser)));
+    const figure = (what, [small, large], atMost) => ({
+      what: `${what}, large project to small`,
+      value: large / small,
+      unit: 'x',
+      atMost,
+      measured: { smallMs: small * 1000, largeMs: large * 1000 },
+    });
+    const timing = (rounds, name) => medians(rounds, pages.map((page) => page[name]));
+    const asReported = async (rounds, name) => {
+      const samples = pages.map(() => []);
+      for (let round = 0; round < rounds; round++) {
+        for (const [index, page] of pages.entries()) samples[index].push(await page[name]());
+      }
+      return samples.map(median);
+    };
+    try {
+      yield figure('first load', await timing(3, 'load'), 5);
+      yield figure('a poll with nothing new', await timing(51, 'poll'), 1.5);
+      yield figure('drawing a new record', await asReported(5, 'newRecord'), 3);
+      yield figure('a frame of scrolling the history', await asReported(1, 'scroll'), 1.5);
+      yield figure('picking a row', await timing(7, 'pick'), 3);
+      yield figure('the first render to play', await asReported(1, 'play'), size.seconds / SMALL.seconds);
+    } finally {
+      for (const page of pages) await page.close();
+      await browser.close();
+    }
+  },
+};

@@ -1,0 +1,69 @@
+import { expect, test } from 'vitest';
+import { align, blame, clipsOf, compare, counterpart, locate } from '#core';
+import { edit, edited, played, video } from './editing.js';
+
+const source = video();
+const keep = (...ranges) => ({ type: 'keep', ranges });
+const seconds = (ranges) => ranges.map(({ start, end }) => `${start / 30}..${end / 30}`);
+const coldOpen = await edited(source, keep('5..6', '0..10'));
+
+test.each([
+  [['5..6', '0..10'], ['0..1']],
+  [['0..1', '0..10'], ['0..1']],
+  [['9..10', '0..10'], ['0..1']],
+  [['0..10', '9..10'], ['10..11']],
+  [['5..6', '0..5', '5..6', '6..10'], ['0..1']],
+  [['8..9', '2..3', '0..10', '2..3'], ['0..2', '12..13']],
+  [['0..2', '7..8', '2..10'], ['2..3']],
+])('keep %j adds %j and moves nothing, and the way back removes just that', async (ranges, added) => {
+  const repeated = await edited(source, keep(...ranges));
+  const [there, back] = [align(source, repeated), align(repeated, source)];
+  expect([seconds(there.added), there.removed, there.moved]).toEqual([added, [], []]);
+  expect([seconds(back.removed), back.added, back.moved]).toEqual([added, [], []]);
+});
+
+test('the effect and the blame of a cold open lie on the copy at the front', async () => {
+  expect(compare(source, coldOpen).summary).toBe('1.0 s longer (0:00 to 0:01 added)');
+  const editsAt = (second) => blame(coldOpen, second * 30, ['import'])[0].by.length;
+  expect([0.5, 6.5].map(editsAt)).toEqual([2, 1]);
+});
+
+test('a whole inserted clip can be the cold open', async () => {
+  const other = video({ sha256: 'b'.repeat(64), length: 30 });
+  const { timeline: joined } = await edit(source, 'insert', { ref: 'other', at: 5 }, { other });
+  const { added, moved } = align(joined, await edited(joined, keep('5..6', '0..11')));
+  expect([seconds(added), moved]).toEqual([['0..1'], []]);
+});
+
+test('the repeat stays the added one through later edits and repeats', async () => {
+  const later = await edited(coldOpen, { type: 'cut', ranges: ['2..3'] }, keep('5..7', '0..10'));
+  const { added, removed, moved } = align(source, later);
+  expect([seconds(added), seconds(removed), moved]).toEqual([['0..3'], ['1..2'], []]);
+  expect(seconds(align(coldOpen, later).added)).toEqual(['0..2']);
+  const withoutOriginal = await edited(coldOpen, { type: 'cut', ranges: ['6..7'] });
+  expect(seconds(align(coldOpen, withoutOriginal).removed)).toEqual(['6..7']);
+});
+
+test('the ends of a range given asOf lie on the material that stayed in place', async () => {
+  const trimmed = (ends) => edited(source, keep('5..6', '0..10'), { type: 'trim', ...ends, asOf: 'source' });
+  expect(clipsOf(await trimmed({ start: 2, end: 6 })).at(-1)).toMatchObject({ end: 4, sourceEnd: 6 });
+  expect(played(await trimmed({ start: 5, end: 8 })).flat()).toEqual([5, 6, 6, 8]);
+  expect(locate(source, 165, coldOpen).times).toEqual([0.5, 6.5]);
+});
+
+test('both copies lead to the same material, and it leads back to the one in place', () => {
+  const { links } = align(source, coldOpen);
+  expect([10, 190].map((tick) => counterpart(links, 'b', tick))).toEqual([160, 160]);
+  expect(counterpart(links, 'a', 160)).toBe(190);
+  const back = align(coldOpen, source).links;
+  expect([counterpart(back, 'a', 10), counterpart(back, 'b', 160)]).toEqual([160, 190]);
+});
+
+test('reversed material leads to the same frames', async () => {
+  const { links } = align(source, await edited(source, { type: 'reverse', start: 2, end: 4 }));
+  expect([59, 60, 119, 120].map((tick) => counterpart(links, 'b', tick))).toEqual([59, 119, 60, 120]);
+});
+
+test('the first to play keeps the take, by which stored ops name it', () => {
+  expect(coldOpen.clips.map(({ take }) => take.includes('/'))).toEqual([false, false, true, false]);
+});
