@@ -18,6 +18,7 @@ import { merge } from './merge.mjs';
 import { photos } from './photos.mjs';
 import { prerender } from './prerender.mjs';
 import { quality } from './quality.mjs';
+import { reviewScale } from './review-scale.mjs';
 import { singleCuts } from './single-cuts.mjs';
 import { sync } from './sync.mjs';
 import { transcript } from './transcript.mjs';
@@ -55,6 +56,7 @@ export const CASES = [
   gate,
   halt,
   logScale,
+  reviewScale,
   singleCuts,
   transcript,
   drop,

@@ -1,3 +1,4 @@
+export { onCommonFrame, type Placement } from './rebase/common-frame.js';
 export { type Alignment, align, counterpart, type Link } from './diff/alignment.js';
 export { blame, type Contribution } from './diff/blame.js';
 export { type Change, compare } from './diff/change.js';

@@ -1,9 +1,10 @@
 import { useCallback, useState } from 'preact/hooks';
 import type { PairingSide } from '#sdk';
 import { useAnswer } from '../api.js';
-import { Icon, Problem } from '../components.js';
+import { Problem } from '../components.js';
 import type { Side } from './pairing.js';
 import { type Transport, useTransport } from './transport.js';
+import { Waveform } from './waveform.js';
 
 /** Holding an arrow key passes through records, and starts a render for none of them. */
 const SETTLE_MS = 120;
@@ -21,11 +22,6 @@ interface Props {
 function Placeholder({ side, transport }: Pick<Props, 'side' | 'transport'>) {
   useTransport(transport);
   return transport.at(side).pace === 0 ? <p class="veil absent">Not in this version</p> : null;
-}
-
-function Waveform({ id }: { id: string }) {
-  const { result } = useAnswer({ call: 'waveform', params: { ref: id } });
-  return result ? <img src={result.url} alt="Waveform" /> : <Icon name="sound" />;
 }
 
 /** What `screen.css` needs to lay a still on the frame that it shares with the other side. */
@@ -78,7 +74,7 @@ export function Screen({ cut, side, format, full, mediaVersion, transport }: Pro
     <>
       {facts.kind === 'audio' ? (
         <div class="veil sound">
-          <Waveform id={id} />
+          <Waveform {...{ id, side, transport }} duration={facts.duration ?? 0} />
           <audio {...media} ref={attach} preload="auto" />
         </div>
       ) : (
