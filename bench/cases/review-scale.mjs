@@ -87,7 +87,11 @@ async function open(folder, browser) {
       await drawn('.stage figcaption');
     },
     play: () => timed(() => ask('playable', { ref: 'main' })),
-    close: () => page.close().then(close).then(() => session.close()),
+    close: () =>
+      page
+        .close()
+        .then(close)
+        .then(() => session.close()),
   };
 }
 
@@ -109,7 +113,11 @@ export const reviewScale = {
       atMost,
       measured: { smallMs: small * 1000, largeMs: large * 1000 },
     });
-    const timing = (rounds, name) => medians(rounds, pages.map((page) => page[name]));
+    const timing = (rounds, name) =>
+      medians(
+        rounds,
+        pages.map((page) => page[name]),
+      );
     const asReported = async (rounds, name) => {
       const samples = pages.map(() => []);
       for (let round = 0; round < rounds; round++) {

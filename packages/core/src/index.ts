@@ -1,4 +1,3 @@
-export { onCommonFrame, type Placement } from './rebase/common-frame.js';
 export { type Alignment, align, counterpart, type Link } from './diff/alignment.js';
 export { blame, type Contribution } from './diff/blame.js';
 export { type Change, compare } from './diff/change.js';
@@ -112,6 +111,7 @@ export {
   spendingOf,
 } from './policy/budget.js';
 export { type Attempt, DEFAULTS, type Decision, decide, type Policy, policy, TIERS } from './policy/policy.js';
+export { onCommonFrame, type Placement } from './rebase/common-frame.js';
 export { spanOfEdits } from './rebase/merge/clashes.js';
 export { type MergeEdit, originalOf } from './rebase/merge/merge-edit.js';
 export { belongsUnder, goesFirst, inMergedOrder } from './rebase/merge/order.js';

@@ -8,8 +8,16 @@ const crop = { type: 'crop', x: 100, y: 50, width: 200, height: 100 };
 
 test.each([
   [[crop], [20, 10], [401, 301]],
-  [[crop, { type: 'resize', width: 100 }], [10, 5], [200.5, 150.5]],
-  [[crop, { type: 'rotate', degrees: 90 }], [90, 20], [301, 401]],
+  [
+    [crop, { type: 'resize', width: 100 }],
+    [10, 5],
+    [200.5, 150.5],
+  ],
+  [
+    [crop, { type: 'rotate', degrees: 90 }],
+    [90, 20],
+    [301, 401],
+  ],
   [[{ type: 'flip', direction: 'horizontal' }], [281, 60], [401, 301]],
   [[{ type: 'pad', left: 100, right: 100 }], [220, 60], [601, 301]],
 ])('after %j, the point at 120, 60 lies on %j', async (edits, point, [width, height]) => {

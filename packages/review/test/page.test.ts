@@ -147,7 +147,7 @@ test('says that an export replaces a file, and keeps a denied one to be approved
 
 test('plays sound under its waveform', async () => {
   const { page, click } = await visit((await projectOf(await markedSound({ seconds: 1 }))).path);
-  await page.getByAltText('Waveform').waitFor();
+  await page.getByRole('img', { name: 'Waveform' }).waitFor();
   await click('Play');
   await soon(() => page.locator('audio').evaluate((audio) => audio.currentTime)).toBeGreaterThan(0.1);
 });

@@ -51,7 +51,9 @@ function linksIn(match: Match): Link[] {
   const onB = repeatsOf(onlyB, sideOf('a')).map(({ repeat, original }) => linkOf({ a: original, b: repeat }));
   return [
     ...joined(match.pairs.map(linkOf)),
-    ...opposed.flatMap(({ a, b }) => joined([linkOf({ a: reversedPart(a), b })])).map((link): Link => ({ ...link, reversed: true })),
+    ...opposed
+      .flatMap(({ a, b }) => joined([linkOf({ a: reversedPart(a), b })]))
+      .map((link): Link => ({ ...link, reversed: true })),
     ...joined(onA).map((link): Link => ({ ...link, repeatOn: 'a' })),
     ...joined(onB).map((link): Link => ({ ...link, repeatOn: 'b' })),
   ];

@@ -105,7 +105,9 @@ export async function layOutBars(
   const legendTop = axisTop + AXIS_HEIGHT + 18;
 
   const { links, removed, added, altered, moved } = alignment;
-  const shifted = links.filter((link) => !link.repeatOn && moved.some(({ start, end }) => start < link.b.end && link.b.start < end));
+  const shifted = links.filter(
+    (link) => !link.repeatOn && moved.some(({ start, end }) => start < link.b.end && link.b.start < end),
+  );
   const ribbons = (some: Link[]) => some.map((link) => ribbon(link, upper, lower));
   // What has moved may be altered too, so it takes only the upper half of the bar.
   const halved = spansOn({ ...lower, height: height / 2 }, moved);

@@ -136,12 +136,14 @@ export function History({ project, step, baseline, following, onFollow, onPick }
                     {baseline && step.id === id && <span class="side">B</span>}
                     <b>{type}</b>
                     {tagsAt.get(id)?.map(({ name, look }) => (
-                        <span key={name} class={`tag ${look}`} title={name}>
-                          {name}
-                        </span>
-                      ))}
+                      <span key={name} class={`tag ${look}`} title={name}>
+                        {name}
+                      </span>
+                    ))}
                     {setAside && <span class="quiet">set aside</span>}
-                    <span class="actor" title={actor}>{actor}</span>
+                    <span class="actor" title={actor}>
+                      {actor}
+                    </span>
                   </p>
                   <p title={summary}>{summary}</p>
                   {reason && <q title={reason}>{reason}</q>}

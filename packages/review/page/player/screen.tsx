@@ -69,11 +69,12 @@ export function Screen({ cut, side, format, full, mediaVersion, transport }: Pro
     );
   }
   const media = { src: result.url, onError: () => setBroken(result.url) };
-  if (facts.kind === 'image') return <img {...media} {...placed(cut)} alt={`What record ${id} shows`} draggable={false} />;
+  if (facts.kind === 'image')
+    return <img {...media} {...placed(cut)} alt={`What record ${id} shows`} draggable={false} />;
   return (
     <>
       {facts.kind === 'audio' ? (
-        <div class="veil sound">
+        <div class="veil">
           <Waveform {...{ id, side, transport }} duration={facts.duration ?? 0} />
           <audio {...media} ref={attach} preload="auto" />
         </div>

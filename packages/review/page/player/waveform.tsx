@@ -32,7 +32,14 @@ export function Waveform({ id, duration, side, transport }: Props) {
     transport.seek(side, ((clientX - left) / width) * duration);
   }
   return (
-    <svg class="whole-sound" role="img" aria-label="Waveform" viewBox={`0 0 ${SLICES} 1`} preserveAspectRatio="none" onPointerDown={seek}>
+    <svg
+      class="whole-sound"
+      role="img"
+      aria-label="Waveform"
+      viewBox={`0 0 ${SLICES} 1`}
+      preserveAspectRatio="none"
+      onPointerDown={seek}
+    >
       <path d={outline} />
       <line x1={x} x2={x} y1={0} y2={1} />
     </svg>

@@ -1,4 +1,14 @@
-import { type EditRecord, type Format, factsOfOutput, type JsonObject, lengthOf, outputOf, previewOf, Ratio, type Timeline } from '#core';
+import {
+  type EditRecord,
+  type Format,
+  factsOfOutput,
+  type JsonObject,
+  lengthOf,
+  outputOf,
+  previewOf,
+  Ratio,
+  type Timeline,
+} from '#core';
 import type { CallContext } from '../project/context.js';
 
 const THUMBNAIL_SIDE = 192;
