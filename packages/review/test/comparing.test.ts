@@ -1,11 +1,11 @@
 import { afterAll, expect, test } from 'vitest';
 import { markedSound, markedStill, markedVideo } from '../../../fixtures/index.mjs';
-import { launchChromium } from '../../../scripts/chromium.mjs';
+import { launchBrowser } from '../../../scripts/browser.mjs';
 import { projectOf } from '../../sdk/test/support/projects.js';
 import { soon, visitIn } from './visiting.js';
 
 const SLOW = { tags: ['slow'] };
-const [browser, clip] = await Promise.all([launchChromium(), markedVideo({ seconds: 3 })]);
+const [browser, clip] = await Promise.all([launchBrowser(), markedVideo({ seconds: 3 })]);
 afterAll(() => browser.close());
 
 async function press(page, ...keys) {

@@ -34,13 +34,12 @@ function graphOf({ steps, branches, labels, byId }: Project) {
   const madeAt = ({ at }: { at: string }) => byId.get(at)?.createdAt ?? '';
   const recent = new Set(tags.toSorted((a, b) => (madeAt(a) < madeAt(b) ? 1 : -1)).slice(0, MOST_SHORTCUTS));
   const shortcuts = tags.filter((tag) => recent.has(tag));
-  const tagsAt = Map.groupBy(tags, ({ at }) => at);
-  return { rows, hueOf, tags, tagsAt, shortcuts, lanes, inForce: leadingTo(heads, byId) };
+  return { rows, hueOf, tags, shortcuts, lanes, inForce: leadingTo(heads, byId) };
 }
 
 /** The log as a graph, newest first. Only the rows in view are in the document. */
 export function History({ project, step, baseline, following, onFollow, onPick }: Props) {
-  const { rows, hueOf, tags, tagsAt, shortcuts, lanes, inForce } = useMemo(() => graphOf(project), [project]);
+  const { rows, hueOf, tags, shortcuts, lanes, inForce } = useMemo(() => graphOf(project), [project]);
   const list = useRef<HTMLDivElement>(null);
   const [scrolled, setScrolled] = useState(0);
   const active = baseline ?? step;
@@ -135,11 +134,13 @@ export function History({ project, step, baseline, following, onFollow, onPick }
                     {baseline?.id === id && <span class="side">A</span>}
                     {baseline && step.id === id && <span class="side">B</span>}
                     <b>{type}</b>
-                    {tagsAt.get(id)?.map(({ name, look }) => (
-                      <span key={name} class={`tag ${look}`} title={name}>
-                        {name}
-                      </span>
-                    ))}
+                    {tags
+                      .filter(({ at }) => at === id)
+                      .map(({ name, look }) => (
+                        <span key={name} class={`tag ${look}`} title={name}>
+                          {name}
+                        </span>
+                      ))}
                     {setAside && <span class="quiet">set aside</span>}
                     <span class="actor" title={actor}>
                       {actor}
