@@ -1,9 +1,10 @@
-import { useState } from 'preact/hooks';
+import { useMemo, useState } from 'preact/hooks';
 import type { RecordSummary } from '#sdk';
 import { useAnswer } from './api.js';
 import { Fields, Icon, Problem } from './components.js';
 import { MOVES, type Move, MoveDialog } from './decide/move-dialog.js';
 import { asText, shortId } from './format.js';
+import { leadingTo } from './history/graph.js';
 import type { Project } from './project.js';
 
 interface Props {
@@ -17,19 +18,19 @@ interface Props {
   onWritten(id: string): void;
 }
 
-function Details({ id }: { id: string }) {
+function Details({ step: { id, summary } }: Pick<Props, 'step'>) {
   const { result: record, error } = useAnswer({ call: 'show', params: { ref: id } });
   if (error) return <Problem error={error} />;
   if (!record) return <progress aria-label="Reading the record" />;
-  const { params, effect, why, run } = record;
+  const { params, effect, why, actor, run } = record;
   const warnings = 'warnings' in effect ? effect.warnings?.join('; ') : undefined;
   const asked = Object.entries(params).map(([name, value]) => [name, asText(value)]);
-  return <Fields of={{ ...Object.fromEntries(asked), warnings, ...why, reason: undefined, run, record: id }} />;
+  return <Fields of={{ summary, ...Object.fromEntries(asked), warnings, ...why, actor, run, record: id }} />;
 }
 
 function BaselinePicker({ project, step, baseline, setBaseline, swap }: Props & { baseline: RecordSummary }) {
   const named = [...project.branches, ...project.labels].map(({ name, head }) => ({ name, id: head }));
-  const known = [...named, ...(step.from ? [{ name: 'before this step', id: step.from }] : [])];
+  const known = [...named, ...(step.from ? [{ name: 'before this record', id: step.from }] : [])];
   const other = known.some(({ id }) => id === baseline.id)
     ? []
     : [{ name: `${baseline.type} ${shortId(baseline.id)}`, id: baseline.id }];
@@ -37,7 +38,7 @@ function BaselinePicker({ project, step, baseline, setBaseline, swap }: Props & 
     <div class="baseline">
       <label>
         Against
-        <select value={baseline.id} onChange={({ currentTarget }) => setBaseline(currentTarget.value)}>
+        <select data-page-keys value={baseline.id} onChange={({ currentTarget }) => setBaseline(currentTarget.value)}>
           {[...known, ...other].map(({ name, id }) => (
             <option key={name} value={id}>
               {name}
@@ -49,7 +50,7 @@ function BaselinePicker({ project, step, baseline, setBaseline, swap }: Props & 
         <Icon name="swap" />
         Swap
       </button>
-      <span>or pick any step in the history</span>
+      <span>or pick any record in the history</span>
     </div>
   );
 }
@@ -63,42 +64,56 @@ export function Inspector(props: Props) {
     hold();
     setMove(chosen);
   };
+  const heads = project.branches.map(({ head }) => head);
+  const inForce = useMemo(() => leadingTo(heads, project.byId), [project.seq]);
+  // An edit that is set aside is on no branch to be dropped from.
+  const suits = ({ call, suits }: Move) => suits(step) && (call !== 'drop' || inForce.has(step.id));
+  const byline = [
+    step.actor,
+    step.branch && `on ${step.branch}`,
+    new Date(step.createdAt).toLocaleString(),
+    shortId(step.id),
+  ];
   return (
-    <section class="inspector" aria-label="Step">
-      <div class="about">
-        <h2>
-          <b>{step.type}</b> {step.summary}
-        </h2>
-        {step.reason && <q>{step.reason}</q>}
-        <p class="byline">
-          {[step.actor, step.branch && `on ${step.branch}`, new Date(step.createdAt).toLocaleString(), shortId(step.id)]
-            .filter(Boolean)
-            .map((part) => `${part} · `)}
-          <button type="button" class="link" aria-expanded={detailed} onClick={() => setDetailed(!detailed)}>
-            Details
+    <>
+      <section class="inspector" aria-label="Record">
+        <div class="about">
+          <h2 title={step.summary}>
+            <b>{step.type}</b> {step.summary}
+          </h2>
+          {step.reason && <q title={step.reason}>{step.reason}</q>}
+          <p class="byline">
+            <span>{byline.filter(Boolean).join(' · ')}</span>
+            <button type="button" class="link" aria-expanded={detailed} onClick={() => setDetailed(!detailed)}>
+              Details
+            </button>
+          </p>
+        </div>
+        <div class="tools">
+          <button
+            type="button"
+            aria-pressed={Boolean(baseline)}
+            disabled={!step.shows && !baseline}
+            onClick={toggleCompare}
+          >
+            <Icon name="compare" />
+            Compare
           </button>
-        </p>
-      </div>
-      <div class="tools">
-        <button
-          type="button"
-          aria-pressed={Boolean(baseline)}
-          disabled={!step.shows && !baseline}
-          onClick={toggleCompare}
-        >
-          <Icon name="compare" />
-          Compare
-        </button>
-        {MOVES.map((each) => (
-          <button key={each.name} type="button" disabled={!each.suits(step)} onClick={() => begin(each)}>
-            <Icon name={each.icon} />
-            {each.name}
-          </button>
-        ))}
-      </div>
-      {baseline && <BaselinePicker {...props} baseline={baseline} />}
-      {detailed && <Details id={step.id} />}
-      {move && <MoveDialog {...{ move, project, step, onWritten }} onClose={() => setMove(undefined)} />}
-    </section>
+          {MOVES.map((each) => (
+            <button key={each.name} type="button" disabled={!suits(each)} onClick={() => begin(each)}>
+              <Icon name={each.icon} />
+              {each.name}
+            </button>
+          ))}
+        </div>
+        {baseline && <BaselinePicker {...props} baseline={baseline} />}
+        {move && <MoveDialog {...{ move, project, step, onWritten }} onClose={() => setMove(undefined)} />}
+      </section>
+      {detailed && (
+        <section class="details" aria-label="Details">
+          <Details step={step} />
+        </section>
+      )}
+    </>
   );
 }

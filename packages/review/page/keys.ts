@@ -1,8 +1,12 @@
 import { useLayoutEffect } from 'preact/hooks';
 
+/** Controls that have a use for every key. A menu marked `data-page-keys` has them only while it is open. */
+const TAKES_ALL = 'textarea, select:not([data-page-keys]), input:not([type=range], [type=checkbox])';
+const TAKES_SPACE = 'button, summary, a[href], select, [type=checkbox], [role=button]';
+
 function isTaken({ target, key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
   if (ctrlKey || metaKey || altKey || document.querySelector('dialog[open]')) return true;
-  return target instanceof Element && target.matches(key === ' ' ? 'button, select' : 'select');
+  return target instanceof Element && (target.matches(TAKES_ALL) || (key === ' ' && target.matches(TAKES_SPACE)));
 }
 
 /** Keys that work anywhere on the page, unless the control in focus has a use for them. Names are in lower case. */

@@ -1,59 +1,93 @@
 import type { ComponentChildren } from 'preact';
-import { useLayoutEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
+import type { Size } from './size.js';
 
 export type PanelName = 'Timeline' | 'History' | 'Notes' | 'Transcript' | 'Actions';
-type Size = 'wide' | 'medium' | 'narrow';
 
 /** The panels that have a place of their own in the grid. The others share one, as tabs. */
 const PLACED: Record<Size, PanelName[]> = {
   wide: ['Timeline', 'History', 'Actions'],
   medium: ['Timeline'],
+  low: [],
   narrow: [],
 };
 
-const sizeNow = (): Size => (innerWidth > 1100 ? 'wide' : innerWidth > 760 ? 'medium' : 'narrow');
-
-export function useSize(): Size {
-  const [size, setSize] = useState(sizeNow);
-  useLayoutEffect(() => {
-    const measure = () => setSize(sizeNow());
-    addEventListener('resize', measure);
-    return () => removeEventListener('resize', measure);
-  }, []);
-  return size;
-}
-
-interface Props {
-  size: Size;
-  panels: Partial<Record<PanelName, ComponentChildren>>;
+interface TabsProps {
+  tabs: PanelName[];
+  open: PanelName | undefined;
   /** How many actions wait for the person. */
   waiting: number;
-  chosen: PanelName | undefined;
   onChoose(name: PanelName): void;
+}
+
+function Tabs({ tabs, open, waiting, onChoose }: TabsProps) {
+  function move(event: KeyboardEvent, from: number) {
+    const to = { ArrowLeft: from - 1, ArrowRight: (from + 1) % tabs.length, Home: 0, End: -1 }[event.key];
+    const name = to === undefined ? undefined : tabs.at(to);
+    if (!name) return;
+    event.preventDefault();
+    event.stopPropagation();
+    onChoose(name);
+    document.getElementById(`tab-${name}`)?.focus();
+  }
+  return (
+    <div class="tabs" role="tablist" aria-label="Panels">
+      {tabs.map((name, index) => (
+        <button
+          key={name}
+          id={`tab-${name}`}
+          type="button"
+          role="tab"
+          aria-selected={name === open}
+          aria-controls={`panel-${name}`}
+          aria-label={name === 'Actions' && waiting > 0 ? `Actions, ${waiting} waiting` : undefined}
+          tabIndex={name === open ? 0 : -1}
+          onClick={() => onChoose(name)}
+          onKeyDown={(event) => move(event, index)}
+        >
+          {name}
+          {name === 'Actions' && waiting > 0 && <span class="waiting-count">{waiting}</span>}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+interface Props extends Pick<TabsProps, 'waiting' | 'onChoose'> {
+  size: Size;
+  panels: Record<PanelName, ComponentChildren>;
+  chosen: PanelName | undefined;
 }
 
 /** Every panel stays in the document at every size, and so keeps its keys, its scroll and what was typed into it. */
 export function Panels({ size, panels, waiting, chosen, onChoose }: Props) {
   const names = Object.keys(panels) as PanelName[];
   const tabs = names.filter((name) => !PLACED[size].includes(name));
-  const open = [chosen, waiting > 0 ? 'Actions' : undefined, 'History', ...tabs].find((name) =>
-    tabs.some((tab) => tab === name),
-  );
+  const open = tabs.find((name) => name === chosen) ?? tabs[0];
+
+  // An action that begins to wait comes forward, but never under the pointer or in place of what is being typed.
+  const known = useRef(0);
+  const sharesPlace = tabs.includes('Actions');
+  useLayoutEffect(() => {
+    const inUse = document.querySelector('[role=tabpanel]:is(:hover, :focus-within)');
+    if (sharesPlace && waiting > known.current && !inUse) onChoose('Actions');
+    known.current = sharesPlace ? waiting : 0;
+  }, [waiting, sharesPlace]);
+
+  const placeOf = (name: PanelName) =>
+    tabs.includes(name)
+      ? ({
+          role: 'tabpanel',
+          'aria-labelledby': `tab-${name}`,
+          inert: name !== open,
+          style: { gridArea: 'tab' },
+        } as const)
+      : { style: { gridArea: name.toLowerCase() } };
   return (
     <>
-      <div class="tabs" role="tablist" aria-label="Panels">
-        {tabs.map((name) => (
-          <button key={name} type="button" role="tab" aria-selected={name === open} onClick={() => onChoose(name)}>
-            {name}
-          </button>
-        ))}
-      </div>
+      <Tabs {...{ tabs, open, waiting, onChoose }} />
       {names.map((name) => (
-        <div
-          key={name}
-          class={tabs.includes(name) && name !== open ? 'panel closed' : 'panel'}
-          style={{ gridArea: tabs.includes(name) ? 'tab' : name.toLowerCase() }}
-        >
+        <div key={name} id={`panel-${name}`} class="panel" {...placeOf(name)}>
           {panels[name]}
         </div>
       ))}

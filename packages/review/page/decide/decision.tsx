@@ -17,7 +17,7 @@ export function Decision({ offered, busy, look, title, decide, children }: Props
       type="button"
       class={look}
       title={title}
-      style={{ visibility: offered ? 'visible' : 'hidden' }}
+      style={{ visibility: offered ? 'inherit' : 'hidden' }}
       disabled={busy}
       onClick={(event) => ignoreRepeat(event) || decide()}
     >

@@ -15,5 +15,5 @@ export function usePairing(
   const last = useRef<{ pairing?: Pairing; comparing: boolean; format?: typeof format }>({ comparing: false });
   const keepsLast = !result && !error && last.current.pairing?.b.id === shows && last.current.format === format;
   if (!keepsLast) last.current = { pairing: result, comparing: Boolean(baseline?.shows), format };
-  return { ...last.current, error };
+  return { ...last.current, error, stale: keepsLast };
 }
