@@ -6,11 +6,13 @@ import { delimiter, join } from 'node:path';
 const NAMES = ['firefox-esr', 'firefox'];
 const ON_MACOS = '/Applications/Firefox.app/Contents/MacOS/firefox';
 /** Playwright's fresh profile already turns off updates, health reports and Safe Browsing. */
-const QUIET = {
+const PREFERENCES = {
   'app.normandy.enabled': false,
   'browser.region.network.url': '',
   'dom.push.connection.enabled': false,
   'extensions.systemAddon.update.enabled': false,
+  // On a machine with no sound device, Firefox otherwise refuses to play a file that has only sound.
+  'media.cubeb.force_mock_context': true,
   'network.captive-portal-service.enabled': false,
   'network.dns.disabled': true,
   'network.proxy.type': 0,
@@ -32,5 +34,5 @@ export async function launchFirefox() {
   const { firefox } = await import('playwright-core');
   // Without this, a released Firefox ignores `services.settings.server`.
   const env = { ...process.env, MOZ_REMOTE_SETTINGS_DEVTOOLS: '1' };
-  return firefox.launch({ channel: 'moz-firefox', executablePath, firefoxUserPrefs: QUIET, env });
+  return firefox.launch({ channel: 'moz-firefox', executablePath, firefoxUserPrefs: PREFERENCES, env });
 }
