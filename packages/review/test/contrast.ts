@@ -11,17 +11,23 @@ export function faintTexts() {
     );
     return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
   }
-  const stylesDownTo = (element) => (element ? [...stylesDownTo(element.parentElement), getComputedStyle(element)] : []);
-  const hasText = ({ childNodes }) => [...childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
+  const stylesDownTo = (element) =>
+    element ? [...stylesDownTo(element.parentElement), getComputedStyle(element)] : [];
+  const hasText = ({ childNodes }) =>
+    [...childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
   const isRead = (element) => element.checkVisibility({ visibilityProperty: true }) && !element.closest(':disabled');
-  return [...document.querySelectorAll('body *')].filter((each) => hasText(each) && isRead(each)).flatMap((element) => {
-    const styles = stylesDownTo(element);
-    const behind = styles.map(({ backgroundColor }) => [backgroundColor, 1]);
-    const opacity = styles.reduce((product, style) => product * style.opacity, 1);
-    const [dark, light] = [luminance(behind), luminance([...behind, [styles.at(-1).color, opacity]])].sort((a, b) => a - b);
-    const ratio = (light + 0.05) / (dark + 0.05);
-    return ratio < 4.5 ? `${ratio.toFixed(2)} ${element.className}: ${element.textContent}` : [];
-  });
+  return [...document.querySelectorAll('body *')]
+    .filter((each) => hasText(each) && isRead(each))
+    .flatMap((element) => {
+      const styles = stylesDownTo(element);
+      const behind = styles.map(({ backgroundColor }) => [backgroundColor, 1]);
+      const opacity = styles.reduce((product, style) => product * style.opacity, 1);
+      const [dark, light] = [luminance(behind), luminance([...behind, [styles.at(-1).color, opacity]])].sort(
+        (a, b) => a - b,
+      );
+      const ratio = (light + 0.05) / (dark + 0.05);
+      return ratio < 4.5 ? `${ratio.toFixed(2)} ${element.className}: ${element.textContent}` : [];
+    });
 }
 
 /** Runs in the page: writes each colour of the theme on each surface, plain and tinted as cards and rows are. */

@@ -18,7 +18,8 @@ async function visit(path) {
     says: (text) => soon(() => dialog.innerText()).toMatch(text),
     closed: () => dialog.waitFor({ state: 'detached' }),
     press: (name, within = page) => within.getByRole('button', { name, exact: true }).press('Enter'),
-    focusIsIn: (selector) => soon(() => page.evaluate((all) => document.activeElement.matches(all), selector)).toBe(true),
+    focusIsIn: (selector) =>
+      soon(() => page.evaluate((all) => document.activeElement.matches(all), selector)).toBe(true),
   };
 }
 

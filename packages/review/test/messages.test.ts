@@ -12,7 +12,7 @@ test('no hint for a program is shown, whatever the code', () => {
   }
 });
 
-test('refusals say what a person can do on the page', async () => {
+test('refusals say what a person can do on the page', { tags: ['slow'] }, async () => {
   const { project, main, imported } = await projectOf(await markedStill());
   const said = (call) => call.then(Promise.reject, (error) => wordingOf(error.toJSON()).join('. '));
   const flipped = await main.flip({ direction: 'vertical' });

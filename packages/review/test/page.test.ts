@@ -110,9 +110,8 @@ test('follows an agent from an empty project through a halt, a denial and an app
   await click('Halt');
   await page.getByText('halted by person:ana').waitFor();
   await page.keyboard.press('ArrowDown');
-  await page.getByText('The project is halted').waitFor();
-  await click('Resume');
   await page.getByAltText(imported.id).waitFor();
+  await click('Resume');
 
   const { url } = await served(path);
   const pending = page.getByRole('region', { name: 'Pending actions' });

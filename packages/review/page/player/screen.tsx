@@ -1,4 +1,4 @@
-import { useCallback, useState } from 'preact/hooks';
+import { useCallback, useEffect, useState } from 'preact/hooks';
 import type { PairingSide } from '#sdk';
 import { useAnswer } from '../api.js';
 import { Problem } from '../components.js';
@@ -39,6 +39,7 @@ export function Screen({ cut, side, format, full, mediaVersion, transport }: Pro
   const { id, facts } = cut;
   const [tries, setTries] = useState(0);
   const [broken, setBroken] = useState<string>();
+  useEffect(() => setBroken(undefined), [mediaVersion]);
   const request = { call: 'playable', params: { ref: id, format, full: full && facts.kind === 'video' } } as const;
   const { result, error, progress } = useAnswer(request, { round: `${mediaVersion} ${tries}`, delay: SETTLE_MS });
   const attach = useCallback((player: HTMLMediaElement | null) => transport.attach(side, player), [transport, side]);
@@ -51,7 +52,7 @@ export function Screen({ cut, side, format, full, mediaVersion, transport }: Pro
     return (
       <div class="veil">
         <Problem error={error ?? UNPLAYABLE}>
-          {error?.code !== 'HALTED' && !error?.details?.purged && (
+          {!error?.details?.purged && (
             <button type="button" onClick={again}>
               Try again
             </button>
