@@ -6,10 +6,10 @@ import { Inspector } from './inspector.js';
 import { useKeys } from './keys.js';
 import { type PanelName, Panels } from './panels.js';
 import { Subtitles } from './player/subtitles.js';
-import { Timeline } from './player/timeline.js';
 import { Viewer } from './player/viewer.js';
 import { needsPerson, type Project } from './project.js';
 import { useSize } from './size.js';
+import { Timeline } from './timeline/timeline.js';
 import { useView } from './use-view.js';
 
 /** What a comparison starts with: the state before the step, or else another branch. */
@@ -37,7 +37,7 @@ export function Workspace({ project, latest }: { project: Project; latest: Recor
         onPick={baseline ? setBaseline : show}
       />
     ),
-    Timeline: pairing && <Timeline {...{ pairing, comparing, transport }} />,
+    Timeline: pairing && <Timeline {...{ project, step, pairing, comparing, transport }} onWritten={show} />,
     Notes: null,
     Transcript: null,
     Actions: <OpenActions project={project} onWatch={watch} />,

@@ -1,0 +1,48 @@
+import { useMemo } from 'preact/hooks';
+import type { Span } from '#sdk';
+import { Queue, useQueued } from './queue.js';
+import { stepFor, tilesIn, type View } from './view.js';
+
+const PEAKS_IN_TILE = 256;
+const TILE_PIXELS = 256;
+
+const peaks = new Queue<'peaks'>();
+
+interface Props {
+  id: string;
+  view: View;
+  mediaVersion: string;
+}
+
+/** The square root shows quiet speech beside loud, and still leaves a pause flat. */
+function outlineOf(levels: readonly number[]): string {
+  const reaches = levels.map((level) => Math.max(0.02, Math.sqrt(Math.min(1, level))).toFixed(2));
+  const upper = reaches.map((reach) => `V-${reach}h1`);
+  const lower = reaches.toReversed().map((reach) => `V${reach}h-1`);
+  return `M0 0${upper.join('')}${lower.join('')}z`;
+}
+
+function Tile({ id, view, mediaVersion, start, end }: Props & Span) {
+  const request = { call: 'peaks', params: { ref: id, start, end, count: PEAKS_IN_TILE } } as const;
+  const levels = useQueued(peaks, `${mediaVersion} ${id} ${start} ${end}`, request);
+  const outline = useMemo(() => levels && outlineOf(levels), [levels]);
+  if (!outline) return null;
+  const style = { left: start * view.scale, width: (end - start) * view.scale };
+  return (
+    <svg class="peaks" style={style} viewBox={`0 -1 ${PEAKS_IN_TILE} 2`} preserveAspectRatio="none" aria-hidden="true">
+      <path d={outline} />
+    </svg>
+  );
+}
+
+/** The sound as it is mixed, in tiles that are asked for as they come into view. */
+export function Waveform({ duration, ...props }: Props & { duration: number }) {
+  const { view } = props;
+  return (
+    <div class="wave" style={{ width: duration * view.scale }}>
+      {tilesIn({ start: view.start, end: Math.min(view.end, duration) }, stepFor(TILE_PIXELS, view)).map((tile) => (
+        <Tile key={`${tile.start} ${tile.end}`} {...props} {...tile} />
+      ))}
+    </div>
+  );
+}
