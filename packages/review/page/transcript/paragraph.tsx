@@ -1,0 +1,72 @@
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { Paragraph, ParagraphWord, Span } from '#sdk';
+import { formatTime } from '../format.js';
+
+interface Props {
+  paragraph: Paragraph;
+  /** The number of its first word. */
+  first: number;
+  spoken: number;
+  cursor: number;
+  marked: Span | undefined;
+}
+
+export const wordId = (number: number) => `word-${number}`;
+
+const spaceBefore = ({ unspaced }: ParagraphWord, index: number) => (index === 0 || unspaced ? '' : ' ');
+
+function isWithin({ start, end, cut }: ParagraphWord, span: Span | undefined): boolean {
+  const middle = (start + end) / 2;
+  return !cut && span !== undefined && span.start <= middle && middle < span.end;
+}
+
+/** Turns true once the element has been in view, and stays so, since to replace its words would end a selection. */
+function useSeen() {
+  const element = useRef<HTMLParagraphElement>(null);
+  const [seen, setSeen] = useState(false);
+  useLayoutEffect(() => {
+    if (seen || !element.current) return;
+    const observer = new IntersectionObserver((entries) => setSeen(entries.some((entry) => entry.isIntersecting)));
+    observer.observe(element.current);
+    return () => observer.disconnect();
+  }, [seen]);
+  return { element, seen };
+}
+
+/** Until it is needed, it is plain text: as tall, and as easy for the browser to search, but one node. */
+export function ParagraphView({ paragraph: { speaker, language, words }, first, spoken, cursor, marked }: Props) {
+  const { element, seen } = useSeen();
+  const drawWord = (word: ParagraphWord, index: number) => {
+    const [number, Tag] = [first + index, word.cut ? 'del' : 'span'] as const;
+    return [
+      spaceBefore(word, index),
+      <Tag
+        key={number}
+        id={wordId(number)}
+        data-word={number}
+        class={[number === cursor && 'cursor', isWithin(word, marked) && 'marked'].filter(Boolean).join(' ')}
+        aria-current={number === spoken || undefined}
+      >
+        {word.text}
+      </Tag>,
+    ];
+  };
+  const isNeeded = seen || spoken >= 0 || cursor >= 0;
+  const text = useMemo(
+    () => (
+      <p ref={element} lang={language} dir="auto">
+        {isNeeded ? words.flatMap(drawWord) : words.map((word, at) => spaceBefore(word, at) + word.text).join('')}
+      </p>
+    ),
+    [words, isNeeded, spoken, cursor, marked],
+  );
+  return (
+    <div class="paragraph">
+      <h3>
+        {speaker && <bdi>{speaker}</bdi>}
+        <time>{formatTime(words[0]?.start ?? 0, false)}</time>
+      </h3>
+      {text}
+    </div>
+  );
+}
