@@ -83,7 +83,9 @@ function Text({ paragraphs, transport, outdated, marked, onMark, onWriteNote }: 
         {paragraphs.map((paragraph, index) => {
           const first = words.firsts[index] ?? 0;
           const own = (word: number) => (word >= first && word < first + paragraph.words.length ? word : -1);
-          return <ParagraphView key={index} {...{ paragraph, first, marked }} spoken={own(spoken)} cursor={own(cursor)} />;
+          return (
+            <ParagraphView key={index} {...{ paragraph, first, marked }} spoken={own(spoken)} cursor={own(cursor)} />
+          );
         })}
       </div>
       <div class="tools">
