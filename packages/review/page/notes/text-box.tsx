@@ -13,7 +13,6 @@ interface Props {
 /** Enter sends its form, and with Shift starts a line. */
 export function TextBox({ box, label, placeholder, text, onText, onEscape, onFocus }: Props) {
   const onKeyDown = (event: KeyboardEvent & { currentTarget: HTMLTextAreaElement }) => {
-    event.stopPropagation();
     // An input method uses both keys to settle a word.
     if (event.isComposing) return;
     if (event.key === 'Escape') onEscape();
