@@ -4,12 +4,15 @@ import { OpenActions } from './decide/open-actions.js';
 import { History } from './history/history.js';
 import { Inspector } from './inspector.js';
 import { useKeys } from './keys.js';
+import { useMarking } from './notes/marking.js';
+import { Notes } from './notes/notes.js';
 import { type PanelName, Panels } from './panels.js';
 import { Subtitles } from './player/subtitles.js';
 import { Viewer } from './player/viewer.js';
 import { needsPerson, type Project } from './project.js';
 import { useSize } from './size.js';
 import { Timeline } from './timeline/timeline.js';
+import { Transcript } from './transcript/transcript.js';
 import { useView } from './use-view.js';
 
 /** What a comparison starts with: the state before the step, or else another branch. */
@@ -22,6 +25,7 @@ export function Workspace({ project, latest }: { project: Project; latest: Recor
     useView(project, latest);
   const [tab, openTab] = useState<PanelName>();
   const size = useSize();
+  const marking = useMarking({ pairing, transport, hold, showNotes: () => openTab('Notes') });
   const show = (record: string) => view({ record });
   const setBaseline = (against: string | null) => view({ record: step.id, against: against ?? undefined });
   const toggleCompare = () => setBaseline(baseline ? null : defaultBaseline(step, project));
@@ -38,8 +42,8 @@ export function Workspace({ project, latest }: { project: Project; latest: Recor
       />
     ),
     Timeline: pairing && <Timeline {...{ project, step, pairing, comparing, transport }} onWritten={show} />,
-    Notes: null,
-    Transcript: null,
+    Notes: <Notes {...{ project, step, pairing, transport, marking, view }} />,
+    Transcript: <Transcript {...{ transport, marking }} shown={step.shows} mediaVersion={project.mediaVersion} />,
     Actions: <OpenActions project={project} onWatch={watch} />,
   };
   return (
