@@ -4,7 +4,7 @@ import { useKeys } from '../keys.js';
 import { across, type Difference, differencesIn, type Side } from '../player/pairing.js';
 import type { Transport } from '../player/transport.js';
 import { describeSpan } from './row.js';
-import { blocksIn, boxOf, clamp, type View } from './view.js';
+import { blocksIn, clamp, partIn, placed, px, type View } from './view.js';
 
 const KINDS = ['removed', 'added', 'moved', 'altered'] as const;
 /** Each button's share of the list, so that those out of view need not be drawn. */
@@ -17,7 +17,7 @@ export function Marks({ pairing, side, view }: { pairing: Pairing; side: Side; v
     <div aria-hidden="true">
       {KINDS.filter((kind) => (kind === 'removed') === (side === 'a')).flatMap((kind) =>
         blocksIn(pairing[kind], view).map((block) => (
-          <span key={kind + block.first} class={`mark ${kind}`} style={boxOf(block, view)} />
+          <span key={kind + block.first} class={`mark ${kind}`} style={placed(partIn(block, view), view)} />
         )),
       )}
     </div>
@@ -97,14 +97,14 @@ export function Differences({ pairing, transport }: { pairing: Pairing; transpor
         onKeyDown={step}
         onScroll={({ currentTarget }) => setScrolled(currentTarget.scrollLeft)}
       >
-        <div style={{ width: all.length * BUTTON_PIXELS }}>
+        <div style={{ width: px(all.length * BUTTON_PIXELS) }}>
           {all.flatMap((difference, index) =>
             isDrawn(index) ? (
               <button
                 key={index}
                 type="button"
                 class={difference.kind}
-                style={{ left: index * BUTTON_PIXELS, width: BUTTON_PIXELS - 4 }}
+                style={{ left: px(index * BUTTON_PIXELS), width: px(BUTTON_PIXELS - 4) }}
                 tabIndex={index === (current ?? 0) ? 0 : -1}
                 aria-current={index === current}
                 onClick={() => visit(index)}

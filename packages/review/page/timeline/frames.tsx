@@ -1,6 +1,6 @@
 import type { Span, TimelineClip, Tracks } from '#sdk';
 import { Queue, useQueued } from './queue.js';
-import { blocksIn, boxOf, clamp, indexAt, stepFor, tilesIn, type View } from './view.js';
+import { blocksIn, clamp, indexAt, partIn, placed, stepFor, tilesIn, type View } from './view.js';
 
 /** The height of the picture's row, for which the frames are spaced. */
 const HEIGHT = 40;
@@ -20,8 +20,8 @@ function sourceTimeAt({ start, speed, sourceStart, sourceEnd }: TimelineClip, ti
 /** Frames lie on a grid of their source's time, so after a cut the same ones serve. Each is of material that plays. */
 function framesOf(clip: TimelineClip, view: View, pixels: number): Shown[] {
   const { source, speed, sourceStart, sourceEnd } = clip;
-  const seen = { start: Math.max(clip.start, view.start), end: Math.min(clip.end, view.end) };
-  if (speed === 0 || sourceStart === sourceEnd) return [{ ...clip, time: sourceStart }];
+  const seen = partIn(clip, view);
+  if (speed === 0 || sourceStart === sourceEnd) return [{ ...seen, source, time: sourceStart }];
   const [from, to] = [sourceTimeAt(clip, seen.start), sourceTimeAt(clip, seen.end)];
   const timeOf = (inSource: number) =>
     clip.start + (clamp(inSource, sourceStart, sourceEnd) - sourceTimeAt(clip, clip.start)) / speed;
@@ -40,9 +40,8 @@ function framesInView(clips: readonly TimelineClip[], shapes: Tracks['shapes'], 
     const pixels = Math.max(LEAST_PIXELS, HEIGHT * (shapes[clip.source] ?? 1));
     if (!isWide(block)) return [];
     if (block.first === block.last) return framesOf(clip, view, pixels);
-    const seen = { start: Math.max(block.start, view.start), end: Math.min(block.end, view.end) };
-    return tilesIn(seen, stepFor(pixels, view)).map((tile) => {
-      const [start, end] = [Math.max(tile.start, block.start), Math.min(tile.end, block.end)];
+    return tilesIn(partIn(block, view), stepFor(pixels, view)).map((tile) => {
+      const { start, end } = partIn(tile, block);
       const { source, sourceStart } = clips[indexAt(clips, block, (start + end) / 2)] as TimelineClip;
       return { source, time: sourceStart, start, end };
     });
@@ -59,14 +58,7 @@ function Frame({ id, view, mediaVersion, source, time, start, end }: Props & Sho
   const request = { call: 'sourceFrame', params: { ref: id, source, time } } as const;
   const result = useQueued(frames, `${mediaVersion} ${source} ${time}`, request);
   if (!result) return null;
-  const box = boxOf({ start, end }, view);
-  const backgroundPositionX = start * view.scale - box.left;
-  return (
-    <span
-      class="frame"
-      style={{ ...box, backgroundPositionX: `${backgroundPositionX}px`, backgroundImage: `url("${result.url}")` }}
-    />
-  );
+  return <span class="frame" style={{ ...placed({ start, end }, view), backgroundImage: `url("${result.url}")` }} />;
 }
 
 /** Thumbnails for the clips in view. */

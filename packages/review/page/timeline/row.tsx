@@ -2,7 +2,7 @@ import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Span } from '#sdk';
 import { formatTime } from '../format.js';
-import { type Block, blocksIn, boxOf, clamp, indexAt, type View } from './view.js';
+import { type Block, blocksIn, clamp, indexAt, partIn, placed, type View } from './view.js';
 
 const LEAST_NAMED_PIXELS = 28;
 /** A pointer that moves further than this while pressed scrubs, and picks nothing. */
@@ -87,7 +87,7 @@ export function Row<Each extends Item>({ name, kind, items, view, picked, onSeek
       >
         {children}
         {blocksIn(items, view, { apart: current }).map((block) => {
-          const [item, box] = [items[block.first] as Each, boxOf(block, view)];
+          const [item, seen] = [items[block.first] as Each, partIn(block, view)];
           const isOne = block.first === block.last;
           const text = isOne ? item.name : `${(block.last - block.first + 1).toLocaleString()} items`;
           const label = `${text}, ${describeSpan(block)}`;
@@ -96,14 +96,14 @@ export function Row<Each extends Item>({ name, kind, items, view, picked, onSeek
               key={block.first}
               type="button"
               class={`item ${isOne ? (item.status ?? '') : 'many'}`}
-              style={box}
+              style={placed(seen, view)}
               tabIndex={block.first === current ? 0 : -1}
               title={label}
               aria-label={label}
               aria-current={isOne && item === picked}
               onClick={(event) => pick(event, block)}
             >
-              {box.width >= LEAST_NAMED_PIXELS && <span>{text}</span>}
+              {(seen.end - seen.start) * view.scale >= LEAST_NAMED_PIXELS && <span>{text}</span>}
             </button>
           );
         })}

@@ -2,7 +2,7 @@ import type { Pairing } from '#sdk';
 import { formatTime } from '../format.js';
 import type { Side } from '../player/pairing.js';
 import { type Transport, useTransport } from '../player/transport.js';
-import { isInView, tilesIn, type View } from './view.js';
+import { isInView, placed, px, tilesIn, type View } from './view.js';
 
 const TICK_PIXELS = 70;
 const TICK_SECONDS = [0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200];
@@ -20,7 +20,7 @@ export function Ticks({ view }: { view: View }) {
   return (
     <div aria-hidden="true">
       {tilesIn(view, every).map(({ start }) => (
-        <span key={start} class="tick" style={{ left: start * view.scale }}>
+        <span key={start} class="tick" style={{ left: px(start * view.scale) }}>
           {formatTime(start, every < 1)}
         </span>
       ))}
@@ -35,7 +35,7 @@ export function Scrubber({ side, name, view, transport }: Props & { name: string
   return (
     <input
       type="range"
-      style={{ width: duration * view.scale }}
+      style={{ width: px(duration * view.scale) }}
       aria-label={`Seek ${name}`}
       aria-valuetext={formatTime(time)}
       max={duration}
@@ -49,7 +49,7 @@ export function Scrubber({ side, name, view, transport }: Props & { name: string
 /** It listens to the transport itself, so that playing draws no track again. */
 export function Playhead({ side, view, transport }: Props) {
   useTransport(transport);
-  const translate = `${transport.at(side).time * view.scale}px`;
+  const translate = px(transport.at(side).time * view.scale);
   return <span class={side === transport.lead ? 'playhead leads' : 'playhead'} style={{ translate }} />;
 }
 
@@ -74,9 +74,14 @@ export function Bands({ links, view }: Pick<Pairing, 'links'> & { view: View }) 
     const [a0, a1, b0, b1] = [a.start, a.end, b.start, b.end].map(x);
     return `M${a0} 0H${a1}C${a1} 1 ${b1} 1 ${b1} 2H${b0}C${b0} 1 ${a0} 1 ${a0} 0`;
   });
-  const style = { left: view.start * view.scale, width: (view.end - view.start) * view.scale };
   return (
-    <svg class="bands" style={style} viewBox={`0 0 ${style.width} 2`} preserveAspectRatio="none" aria-hidden="true">
+    <svg
+      class="bands"
+      style={placed(view, view)}
+      viewBox={`0 0 ${x(view.end)} 2`}
+      preserveAspectRatio="none"
+      aria-hidden="true"
+    >
       <path d={outlines.join('')} />
     </svg>
   );

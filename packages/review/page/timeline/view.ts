@@ -16,12 +16,20 @@ export interface Block extends Span {
 
 export const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(most, value));
 
+export const px = (pixels: number) => `${pixels}px`;
+
+/** The style that puts an element over a span. */
+export const placed = ({ start, end }: Span, { scale }: View) => ({
+  left: px(start * scale),
+  width: px((end - start) * scale),
+});
+
 export const isInView = ({ start, end }: Span, view: Span) => end >= view.start && start <= view.end;
 
-/** The place of the part that is in view, so that a long clip's name and outline stay in sight. */
-export function boxOf(span: Span, view: View): { left: number; width: number } {
-  const [start, end] = [Math.max(span.start, view.start), Math.min(span.end, view.end)];
-  return { left: start * view.scale, width: Math.max(0, end - start) * view.scale };
+/** The part of a span that is in view. Drawing only that keeps a long clip's name in sight. */
+export function partIn(span: Span, view: Span): Span {
+  const start = Math.max(span.start, view.start);
+  return { start, end: Math.max(start, Math.min(span.end, view.end)) };
 }
 
 /** The items in view, which are in the order of their starts. The one at the index `apart` is always a block of its own. */

@@ -1,7 +1,7 @@
 import { useMemo } from 'preact/hooks';
 import type { Span } from '#sdk';
 import { Queue, useQueued } from './queue.js';
-import { stepFor, tilesIn, type View } from './view.js';
+import { placed, px, stepFor, tilesIn, type View } from './view.js';
 
 const PEAKS_IN_TILE = 256;
 const TILE_PIXELS = 256;
@@ -27,7 +27,7 @@ function Tile({ id, view, mediaVersion, start, end }: Props & Span) {
   const levels = useQueued(peaks, `${mediaVersion} ${id} ${start} ${end}`, request);
   const outline = useMemo(() => levels && outlineOf(levels), [levels]);
   if (!outline) return null;
-  const style = { left: start * view.scale, width: (end - start) * view.scale };
+  const style = placed({ start, end }, view);
   return (
     <svg class="peaks" style={style} viewBox={`0 -1 ${PEAKS_IN_TILE} 2`} preserveAspectRatio="none" aria-hidden="true">
       <path d={outline} />
@@ -39,7 +39,7 @@ function Tile({ id, view, mediaVersion, start, end }: Props & Span) {
 export function Waveform({ duration, ...props }: Props & { duration: number }) {
   const { view } = props;
   return (
-    <div class="wave" style={{ width: duration * view.scale }}>
+    <div class="wave" style={{ width: px(duration * view.scale) }}>
       {tilesIn({ start: view.start, end: Math.min(view.end, duration) }, stepFor(TILE_PIXELS, view)).map((tile) => (
         <Tile key={`${tile.start} ${tile.end}`} {...props} {...tile} />
       ))}
