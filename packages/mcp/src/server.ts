@@ -11,7 +11,7 @@ import { contextOf } from './context.js';
 
 const INSTRUCTIONS = `Cutlog edits video, sound and stills, and every edit can be undone. The usual job is three calls: import, \
 apply, export. Each result has the branch's \`last\`: pass it as \`expectLast\`. Check your work with look. If you have lost \
-your place, call log.`;
+your place, call log. A result with \`openNotes\` means that a person has asked for changes: see inspect notes.`;
 
 function translate({ image, ...result }: ToolResult): CallToolResult {
   // Many clients show their model the text alone.

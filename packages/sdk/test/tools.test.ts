@@ -26,7 +26,7 @@ describe('the list', () => {
         .filter(wanted)
         .map(({ name }) => name)
         .join(' ');
-    expect(names(() => true)).toBe('import apply describe inspect look log diff move export act job');
+    expect(names(() => true)).toBe('import apply describe inspect look log diff move resolveNote export act job');
     expect(names(({ annotations }) => annotations.readOnlyHint)).toBe('describe inspect look log diff');
     expect(names(({ annotations }) => annotations.destructiveHint)).toBe('act');
     expect(names(({ inputSchema }) => inputSchema.required?.includes('expectLast'))).toBe('apply move');

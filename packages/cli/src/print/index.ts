@@ -8,6 +8,7 @@ import { errorLines } from './error.js';
 import { genericLines } from './generic.js';
 import { bytesText, factsText, indent, spanText, table } from './layout.js';
 import { logLines } from './log.js';
+import { noteLines, statusLines } from './notes.js';
 import { appliedLines, isRecord, recordLines, workLines, writtenLines } from './record.js';
 import { locateLines, timelineLines } from './timeline.js';
 
@@ -53,6 +54,8 @@ const PRINTERS: Printers = {
   },
   recipe: (edits) => JSON.stringify(edits, null, 2).split('\n'),
   blame: blameLines,
+  notes: noteLines,
+  status: statusLines,
   bisect: (record) => (record ? ['The first edit that fails:', ...recordLines(record)] : ['It passes the check']),
   render: ({ path }) => [path],
   verify: ({ ok, problems, records, lastHash }) =>

@@ -1,6 +1,7 @@
 import { isObject } from '../json.js';
 import type { Cue, Op, Rewording } from '../timeline/ops.js';
 import { distinct, type Owner, ownersOfCues } from '../words/owners.js';
+import { isAboutNote } from './notes.js';
 import type { DraftRecord } from './record.js';
 import { cueSetOf, opsIn, ownersOfChanges, type ShownAt, spokenParams } from './speech.js';
 
@@ -57,6 +58,10 @@ function takeFields(record: DraftRecord, first: DraftRecord): Erasable['fields']
     ...take(record, ['why', 'prompt']),
     ...take(record, ['effect', 'warnings']),
   ];
+  if (isAboutNote(record)) {
+    const quoted = record.params.text === undefined ? [] : take(record, ['effect', 'summary'], 'its text was purged');
+    return [...fields, ...quoted, ...take(record, ['params', 'text'], '')];
+  }
   if (record.kind === 'pointer') return [...fields, ...params(['params', 'params'], first)];
   if (record.kind === 'edit') {
     const measured = ['effect', 'resolved', 'measured'];

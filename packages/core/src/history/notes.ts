@@ -8,8 +8,8 @@ export type NoteStatus = (typeof NOTE_STATUSES)[number];
 export const NOTE_TYPES = ['note', 'resolveNote', 'acceptNote', 'reopenNote'] as const;
 export type NoteType = (typeof NOTE_TYPES)[number];
 
-export const isAboutNote = <Each extends DraftRecord>(record: Each): record is Each & { kind: 'note' } =>
-  record.kind === 'note' && NOTE_TYPES.some((type) => type === record.type);
+export const isAboutNote = ({ kind, type }: DraftRecord): boolean =>
+  kind === 'note' && NOTE_TYPES.some((known) => known === type);
 
 /** Where a note lies on one timeline, in seconds. For a moment `end` equals `start`. A still has no times. */
 export interface NotePlace {
@@ -34,6 +34,8 @@ export interface Answer {
 export interface Note extends NotePlace {
   id: string;
   text: string;
+  /** A purge of its material has taken its text. */
+  erased?: true;
   status: NoteStatus;
   actor?: string;
   /** Where it was written. */
@@ -88,6 +90,7 @@ export function noteFrom({ first, answer, replies }: NoteState, status: NoteStat
   return {
     id,
     text: String(params.text),
+    ...(params.text === '' && { erased: true }),
     ...place,
     status,
     actor,

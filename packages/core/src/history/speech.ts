@@ -60,6 +60,8 @@ const ownerOfClip = ({ media }: Timeline['clips'][number]) => ownerFor(media.sha
 /** The files whose speech a record may hold. Without `shownAt`, only those of its own cues. */
 export function ownersOf(record: DraftRecord, shownAt?: ShownAt): Owner[] {
   const { type, params } = record;
+  // A person's note may well quote what is said under it.
+  if (record.kind === 'note' && record.effect.about) return distinct(record.effect.about.map(ownerFor));
   const parent = shownAt && record.parent;
   const owners = opsIn(record).flatMap((op) => {
     if (op.op === 'words') return ownersOfSet(cueSetOf(op, record));

@@ -3,8 +3,9 @@ import type { NotePin } from '../history/record.js';
 import { invalid } from '../params/parse.js';
 import { secondsOf } from '../time/format.js';
 import type { Time } from '../time/parse.js';
+import { Ratio } from '../time/ratio.js';
 import type { Ticks } from '../time/ticks.js';
-import { ClipIndex, tickAt } from '../timeline/clip-index.js';
+import { ClipIndex, sourceAt, tickAt } from '../timeline/clip-index.js';
 import type { Range } from '../timeline/ops.js';
 import { merged } from '../timeline/ranges.js';
 import { reversedRange } from '../timeline/reversed.js';
@@ -66,7 +67,33 @@ function once(pieces: readonly Run[]): Range[] {
   return merged((chosen.length > 0 ? chosen : runs.slice(0, 1)).map(({ start, end }) => ({ start, end })));
 }
 
-/** Finds what was marked on one timeline on any other of the same piece. */
+/** Where a place begins. One that begins within a frame, as a slowed one may, takes in the tick that shows that frame. */
+function startOf({ clip, position, from, isReversed }: Found, marked: Clip): number {
+  const frame = Ratio.floor((isReversed ? reversedRange(marked, clip.media.length) : marked).from);
+  const shows = (at: number) =>
+    at >= position && at < position + clip.length && Ratio.floor(sourceAt(clip, at - position)) === frame;
+  // A fast clip may step over the frame, which is not a cut.
+  return !shows(from) && shows(from - 1) ? from - 1 : Math.min(from, position + clip.length - 1);
+}
+
+/** Every place that plays the same part of the same file, under whichever take. */
+function findInFile({ clips }: Timeline, marked: Clip): Found[] {
+  let end = 0;
+  return clips.flatMap((clip) => {
+    const position = end;
+    end += clip.length;
+    if (clip.media.sha256 !== marked.media.sha256 || clip.media.generated) return [];
+    const isReversed = clip.media.reversed !== marked.media.reversed;
+    const { from, to } = isReversed ? reversedRange(marked, clip.media.length) : marked;
+    if (Ratio.compare(to, clip.from) <= 0 || Ratio.compare(from, clip.to) >= 0) return [];
+    return { clip, position, from: position + tickAt(clip, from), to: position + tickAt(clip, to), isReversed };
+  });
+}
+
+/**
+ * Finds what was marked on one timeline on any other of the same piece. One from another import, such as a cut that has
+ * come back from an editor, names its takes anew, so there the file is all that tells.
+ */
 export class PinFinder {
   readonly #then: Timeline;
   readonly #now: ClipIndex;
@@ -75,6 +102,7 @@ export class PinFinder {
   constructor(
     then: Timeline,
     private readonly now: Timeline,
+    private readonly isOtherImport: boolean,
   ) {
     this.#then = inFilesOf(then, now);
     this.#now = ClipIndex.of(now.clips);
@@ -96,14 +124,15 @@ export class PinFinder {
   }
 
   #find(clip: Clip): Found[] {
-    return [...this.#map.find(clip), ...this.#map.findBlended(clip)];
+    const places = [...this.#map.find(clip), ...this.#map.findBlended(clip)];
+    return places.length === 0 && this.isOtherImport ? findInFile(this.now, clip) : places;
   }
 
   #runs(own: Placed, places: readonly Found[]): Run[] {
-    return places.flatMap(({ clip, position, from, to, isReversed }) => {
+    return places.flatMap((place) => {
+      const { clip, to, isReversed } = place;
       if (clip.hidden || clip.length === 0) return [];
-      // A fast clip may step over the frame, which is not a cut.
-      const first = Math.min(from, position + clip.length - 1);
+      const first = startOf(place, own.clip);
       const { start, end } = this.#now.rangeOf({ from: first, to: Math.max(to, first + 1) });
       const source = isReversed ? reversedRange(clip, clip.media.length) : clip;
       const held = { start: own.start + tickAt(own.clip, source.from), end: own.start + tickAt(own.clip, source.to) };
@@ -116,7 +145,7 @@ export class PinFinder {
     const [removed] = clips.flatMap(({ clip }) => this.#find(clip));
     if (removed) return this.#now.rangeOf(removed).start;
     for (const { clip } of markedClips(this.#then, { at: 0, end: at }).reverse()) {
-      const place = this.#map.find(clip).at(-1);
+      const place = this.#find(clip).at(-1);
       if (place) return this.#now.rangeOf(place).end;
     }
     return 0;

@@ -17,6 +17,7 @@ import { analyze, compare, sheet, waveform } from './preview.js';
 import { frame, render } from './render.js';
 import { amend, drop, merge, move, pick, relink } from './rewrite.js';
 import { bisect, blame } from './search.js';
+import { status } from './status.js';
 
 /** Every call but the edits, in the order of the help and the reference. */
 export const CALLS = {
@@ -61,6 +62,7 @@ export const CALLS = {
   actions,
   drift,
   catalogue,
+  status,
   note,
   notes,
   resolveNote,
@@ -81,7 +83,7 @@ export const CALLS = {
 export const HISTORY_CALLS: readonly Call[] = [
   ...[log, show, diff, blame, head, branches, labels, facts, timeline, locate, words, actions, getPolicy],
   ...[undo, redo, revertTo, fork, label, halt, resume],
-  ...[note, notes, resolveNote, acceptNote, reopenNote],
+  ...[status, note, notes, resolveNote, acceptNote, reopenNote],
 ];
 
 export function allCalls(edits: EditCatalogue): Call[] {

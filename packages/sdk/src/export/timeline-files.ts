@@ -13,6 +13,7 @@ import {
   writeXmeml,
 } from '#core';
 import type { CallContext } from '../project/context.js';
+import { listNotes } from '../project/notes.js';
 import { serializeXml } from './xml.js';
 
 type Written = { text: string; warnings: string[] };
@@ -37,6 +38,7 @@ function timelineFile(write: (request: OtioRequest, sources: SequenceSource[]) =
       name: parse(timeline.origin.name).name,
       timeline,
       records: views.chain(id).map((edit) => log.get<EditRecord>(edit)),
+      notes: listNotes(project.store, id),
       shownAt: (edit) => timelines.at(edit),
       locate: ({ sha256 }) => located.get(sha256) as SequenceSource,
     };

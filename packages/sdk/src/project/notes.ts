@@ -55,9 +55,11 @@ export const countOpenNotes = (store: Store, edit: string): number =>
 
 /** The notes as they stand at an edit, in the order in which they play. */
 export function listNotes(store: Store, edit: string, wanted?: NoteStatus): Note[] {
+  const [now, [firstImport]] = [store.timelines.at(edit), pieceOf(store, edit)];
   const finders = new Map<string, PinFinder>();
   const placeOf = (pin: NotePin) => {
-    const finder = finders.get(pin.edit) ?? new PinFinder(store.timelines.at(pin.edit), store.timelines.at(edit));
+    const finder =
+      finders.get(pin.edit) ?? new PinFinder(store.timelines.at(pin.edit), now, pin.piece[0] !== firstImport);
     finders.set(pin.edit, finder);
     return finder.place(pin);
   };

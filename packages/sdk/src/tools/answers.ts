@@ -12,6 +12,7 @@ const TOOL_FOR: Record<string, string> = {
   analyze: 'inspect analysis',
   show: 'inspect record',
   actions: 'inspect actions',
+  notes: 'inspect notes',
   branches: 'inspect branches',
   revertTo: 'move revert',
   undo: 'move undo',

@@ -43,11 +43,7 @@ export const branch = refName.default(DEFAULT_BRANCH);
 export const refOrMain = ref.default(DEFAULT_BRANCH);
 
 /** A tool that takes it runs as a job, except the one that waits for jobs. */
-export const wait = z
-  .number()
-  .min(0)
-  .optional()
-  .describe(`Seconds before it gives a job; default ${DEFAULT_WAIT_SECONDS}`);
+export const wait = z.number().min(0).optional().describe(`Seconds until a job; default ${DEFAULT_WAIT_SECONDS}`);
 
 export const expectLast = z
   .string('the `last` of your latest result for this branch')
@@ -56,7 +52,7 @@ export const expectLast = z
 
 /** What every tool that writes takes. */
 export const writeParams = {
-  dryRun: z.boolean().optional().describe('Give the effect and write nothing'),
+  dryRun: z.boolean().optional().describe('Write nothing'),
   why: z.union([z.string(), why], 'text').optional().describe('Your reason, for the log'),
   key: z.string().optional(),
   wait,

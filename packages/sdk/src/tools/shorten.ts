@@ -32,7 +32,7 @@ export function shorten(value: object, most = MAX_ITEMS): Record<string, unknown
 }
 
 export const paging = {
-  offset: z.int().min(0).optional().describe("For the next page: the result's `next`"),
+  offset: z.int().min(0).optional().describe("A result's `next`"),
   limit: z.int().min(1).optional(),
 };
 

@@ -1,7 +1,8 @@
-import { parseParams, type Why } from '#core';
+import { parseParams, plural, type Why } from '#core';
 import { explain } from '#store';
 import { CALLS } from '../calls/index.js';
 import type { ProjectState } from '../project/context.js';
+import { countOpenNotes } from '../project/notes.js';
 import { digestOf } from '../project/records.js';
 import type { Session } from '../session/session.js';
 import { failure } from './answers.js';
@@ -22,6 +23,7 @@ import { inspectTool } from './kinds/inspect.js';
 import { jobTool } from './kinds/job.js';
 import { lookTool } from './kinds/look.js';
 import { moveTool } from './kinds/move.js';
+import { resolveNoteTool } from './kinds/resolve-note.js';
 import type { Root } from './root.js';
 import { jsonSchemaOf } from './schema.js';
 import { oneLine } from './shorten.js';
@@ -29,7 +31,7 @@ import type { Answer, Tool, ToolContext, ToolResult } from './tool.js';
 
 const KINDS: ((catalogues: Catalogues) => ToolKind)[] = [
   ...[importTool, applyTool, describeTool, inspectTool, lookTool, logTool, diffTool],
-  ...[moveTool, exportTool, actTool, jobTool],
+  ...[moveTool, resolveNoteTool, exportTool, actTool, jobTool],
 ];
 
 /** The arguments that mean the same to every tool that takes them. */
@@ -54,11 +56,16 @@ function otherActorNote(project: ProjectState, last: string): string {
   return ` Note: the last write on ${branch} is a ${type} by ${actor ?? 'someone else'} (${oneLine(effect.summary, 120)}).`;
 }
 
+const openNotesOn = ({ store, refs }: ProjectState, branch: string) => countOpenNotes(store, refs.edit(branch));
+
 function resultOf(session: Session | undefined, usual: string, { summary, branch = usual, last, ...rest }: Answer) {
   const known = last ?? attempt(() => session?.project.store.views.branch(branch)?.last) ?? null;
   const note = (session && known && attempt(() => otherActorNote(session.project, known))) || '';
+  const openNotes = (session && attempt(() => openNotesOn(session.project, branch))) || undefined;
+  // Only their number: what a person wrote stays apart from what the tools say.
+  const waiting = openNotes && !rest.notes ? ` [${plural(openNotes, 'open note')}: inspect notes]` : '';
   return JSON.parse(
-    JSON.stringify({ summary: oneLine(summary, 600) + note, branch, last: known, ...rest }),
+    JSON.stringify({ summary: oneLine(summary, 600) + note + waiting, branch, last: known, openNotes, ...rest }),
   ) as ToolResult;
 }
 

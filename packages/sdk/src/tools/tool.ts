@@ -25,6 +25,8 @@ export interface ToolResult {
   branch: string;
   /** The branch's last write, for the next `expectLast`. Null until something is imported. */
   last: string | null;
+  /** How many of people's notes wait for an answer on the branch, if any do. */
+  openNotes?: number;
   error?: ReturnType<CutlogError['toJSON']>;
   /** The id of work that is still running. */
   job?: string;

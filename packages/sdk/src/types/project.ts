@@ -19,7 +19,7 @@ import type {
 import type { ActionInput, CatalogueEntry, Drifted, Preflight, SagaOutcome } from './actions.js';
 import type { EditInput, EditMethods, EditParams } from './edits.js';
 import type { ProgressOptions, WriteOptions } from './options.js';
-import type { Analysis, Applied, Blame, Diff, Named, Render, VerifyResult, Written } from './results.js';
+import type { Analysis, Applied, Blame, Diff, Named, ProjectStatus, Render, VerifyResult, Written } from './results.js';
 
 /** For `bisect`: true if the record is good. A record serves as a ref. */
 export type Passes = (record: EditRecord, project: Project) => boolean | Promise<boolean>;
@@ -149,6 +149,8 @@ export interface Project {
   drift(): Promise<Drifted[]>;
   catalogue(): Promise<CatalogueEntry[]>;
 
+  /** Where a ref stands, and what waits for the agent or for a person. */
+  status(ref: string): Promise<ProjectStatus>;
   /**
    * What people have remarked, with times on this ref.
    * @example const [{ id, text, start }] = await project.notes('main', { status: 'open' });

@@ -1,4 +1,4 @@
-import type { Change, EditRecord, Facts, LogRecord } from '#core';
+import type { Change, EditRecord, Facts, LogRecord, NoteStatus } from '#core';
 import type { PictureAnalysis, RenderStats, SoundAnalysis } from '#render';
 
 /** Marks a result that wrote nothing new: a retry or a dry run. */
@@ -63,4 +63,15 @@ export interface VerifyResult {
 export interface Blame {
   /** The material itself first, then whatever is drawn over it or mixed with it. */
   layers: { source: string; name: string; sourceTime: number; records: EditRecord[] }[];
+}
+
+export interface ProjectStatus {
+  head: string;
+  facts: Facts;
+  /** How many notes have each status on the ref. */
+  notes: Record<NoteStatus, number>;
+  /** The ids of the actions that wait for approval. */
+  pending: string[];
+  /** Who halted the project and why, while it is halted. */
+  halt: string | null;
 }

@@ -133,8 +133,9 @@ class EdlWriter {
     if (outgoing) this.#name('TO', item);
   }
 
-  marker({ at, name }: Sequence['markers'][number]): void {
-    this.lines.push(`* LOC: ${this.#record(at)} GREEN   ${oneLine(name)}`);
+  marker({ at, name, color, status }: Sequence['markers'][number]): void {
+    // An imported marker may have a colour that an EDL lacks.
+    this.lines.push(`* LOC: ${this.#record(at)} ${(status ? color : 'GREEN').padEnd(7)} ${oneLine(name)}`);
   }
 
   #reel({ source }: SequenceItem): string {

@@ -1,4 +1,5 @@
 import { tracksOf } from '../../finish/tracks.js';
+import type { NoteStatus } from '../../history/notes.js';
 import { Ratio } from '../../time/ratio.js';
 import type { Ticks } from '../../time/ticks.js';
 import type { Timecode } from '../../time/timecode.js';
@@ -46,7 +47,8 @@ export interface Sequence {
   sources: SequenceSource[];
   video: SequenceTrack[];
   audio: SequenceTrack[];
-  markers: { at: Ticks; name: string; comment: string }[];
+  /** A moment has no `length`. Only a note has a `status`. */
+  markers: { at: Ticks; length: Ticks; name: string; comment: string; color: string; status?: NoteStatus }[];
   /** Each finishes the sentence "The format cannot carry …". */
   losses: string[];
 }
@@ -60,7 +62,14 @@ type OtioItem = {
 };
 type OtioTransition = { name: string; in_offset: OtioTime; out_offset: OtioTime };
 type OtioTrack = { name: string; kind: 'Video' | 'Audio'; children: (OtioItem | OtioTransition)[] };
-type OtioStack = { children: OtioTrack[]; markers: { name: string; comment: string; marked_range: OtioRange }[] };
+type OtioMarker = {
+  name: string;
+  comment: string;
+  color: string;
+  marked_range: OtioRange;
+  metadata: { cutlog: { status?: NoteStatus } };
+};
+type OtioStack = { children: OtioTrack[]; markers: OtioMarker[] };
 
 /** These formats count in frames even where there is no picture. */
 const SOUND_ONLY_RATE: Ratio = [30, 1];
@@ -185,8 +194,10 @@ export function sequenceOf(request: Omit<OtioRequest, 'locate'>, sources: readon
     sources: [...sources],
     video,
     audio,
-    markers: markers.map(({ name, comment, marked_range }) => {
-      return { at: Math.min(length - 1, frameOf(marked_range.start_time.value)), name, comment };
+    markers: markers.map(({ name, comment, color, marked_range: { start_time, duration }, metadata }) => {
+      const at = Math.min(length - 1, frameOf(start_time.value));
+      const end = duration.value > 0 ? Math.min(length, frameOf(start_time.value + duration.value)) : at;
+      return { at, length: end - at, name, comment, color, status: metadata.cutlog.status };
     }),
     losses: [
       ...(timeline.kind === 'video' ? [] : [`cuts between frames: sound alone is counted at ${rate[0]} a second`]),

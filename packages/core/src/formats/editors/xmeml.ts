@@ -224,7 +224,9 @@ export function writeXmeml(sequence: Sequence): XmlFile {
       group('video', [size && group('format', [pictureOf(size, clock.rate)]), ...tracks(video)]),
       group('audio', tracks(audio)),
     ]),
-    ...markers.map(({ at, name, comment }) => group('marker', fields({ name, comment, in: at, out: -1 }))),
+    ...markers.map(({ at, length, name, comment }) =>
+      group('marker', fields({ name, comment, in: at, out: length > 0 ? at + length : -1 })),
+    ),
   ]);
   const losses = [...formatLosses(sequence), ...roundingLosses(sequence.audio, clock), ...sequence.losses];
   return { root: element('xmeml', { version: 4 }, [body]), warnings: lossWarnings('Final Cut 7 XML', losses) };

@@ -1,6 +1,6 @@
 import { CutlogError } from '../../errors.js';
-import { markersOf } from '../../finish/markers.js';
 import { type Track, tracksOf } from '../../finish/tracks.js';
+import type { Note } from '../../history/notes.js';
 import type { EditRecord } from '../../history/record.js';
 import type { JsonObject } from '../../json.js';
 import { AsOf } from '../../mapping/as-of.js';
@@ -12,6 +12,7 @@ import type { Media } from '../../timeline/media.js';
 import type { Op } from '../../timeline/ops.js';
 import type { Timeline } from '../../timeline/timeline.js';
 import { lossesOf } from './losses.js';
+import { markersFor, noteLosses } from './markers.js';
 import * as otio from './schema.js';
 import { joinsOf, type Locate, mainTrack, soundTrack, upperTracks } from './tracks.js';
 
@@ -20,6 +21,7 @@ export interface OtioRequest {
   timeline: Timeline;
   /** The edits in force, oldest first. */
   records: readonly EditRecord[];
+  notes?: readonly Note[];
   shownAt(id: string): Timeline;
   locate: Locate;
 }
@@ -70,7 +72,7 @@ export function lossWarnings(format: string, losses: readonly string[]): string[
 
 /** The cut in OpenTimelineIO's terms, and what those leave out. The formats in `../editors` are written from it too. */
 export function describeCut(request: OtioRequest): { document: JsonObject; losses: string[] } {
-  const { name, timeline, records, locate } = request;
+  const { name, timeline, records, notes = [], locate } = request;
   const { rate, canvas, clips } = timeline;
   const joins = joinsOf(timeline);
   const hasOwnSound = playing(clips).some(({ clip }) => clip.media.sound);
@@ -90,12 +92,9 @@ export function describeCut(request: OtioRequest): { document: JsonObject; losse
     const at = otio.span(otio.time(placeOf(record, request), rate), otio.time(0, rate));
     return [otio.marker(why.reason, `${type}: ${effect.summary}`, at, { record: id })];
   });
-  const markers = markersOf(timeline).map(({ name, comment = '', color, at, length }) =>
-    otio.marker(name, comment, otio.span(otio.time(at, rate), otio.time(length, rate)), {}, color),
-  );
   const about = { record: records.at(-1)?.id, origin: timeline.origin.sha256, ...canvas };
-  const document = otio.timeline(name, tracks, [...reasons, ...markers], rate, about);
-  return { document, losses: lossesOf(timeline, joins) };
+  const document = otio.timeline(name, tracks, [...reasons, ...markersFor(timeline, notes)], rate, about);
+  return { document, losses: [...lossesOf(timeline, joins), ...noteLosses(notes)] };
 }
 
 /** The cut as an OpenTimelineIO document, with a warning for each thing that the format cannot carry. */

@@ -60,7 +60,7 @@ async function write(env: ToolEnvironment, edits: Record<string, unknown>[], sha
 export const importTool = ({ edits }: Catalogues) =>
   defineTool({
     name: 'import',
-    description: `Start here: begin a branch from a video, sound, still, .otio or .edl, and get its facts. Then apply, then export. Paths are relative to the root. Another file on the same branch starts it anew; music, B-roll, logos and transcripts are named in edits instead. To start from nothing, apply blank.`,
+    description: `Start here: begin a branch from a video, sound, still, .otio or .edl, and get its facts. Then apply, then export. Paths are relative to the root. Another file starts the branch anew; music, B-roll, logos and transcripts are named in edits instead. To start from nothing, apply blank.`,
     tier: 'reversible',
     input: z.object({
       ...edits.named('import').params.shape,
@@ -105,8 +105,7 @@ export function applyTool(catalogues: Catalogues) {
 export const describeTool = (catalogues: Catalogues) =>
   defineTool({
     name: 'describe',
-    description:
-      "Give one edit's or action's full schema, with units and defaults, and an example. With no type, say in a line what each does.",
+    description: "An edit's or action's full schema, and an example. With no type, a line on each.",
     tier: 'read-only',
     input: z.object({ type: z.string().optional().describe('Such as "crop" or "upload"'), offset: paging.offset }),
     run({ type: asked, offset }) {

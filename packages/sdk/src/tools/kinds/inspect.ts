@@ -10,7 +10,7 @@ const WORDS_AROUND = 8;
 
 const input = z.object({
   what: z
-    .enum(['facts', 'timeline', 'words', 'sentences', 'analysis', 'blame', 'record', 'branches', 'actions'])
+    .enum(['facts', 'timeline', 'words', 'sentences', 'analysis', 'blame', 'record', 'notes', 'branches', 'actions'])
     .default('facts'),
   ref: refOrMain,
   search: z.string().min(1).optional(),
@@ -95,6 +95,12 @@ const VIEWS: Record<Args['what'], (args: Args, env: ToolEnvironment) => Promise<
       measured: measured && withPagedLists(measured, args),
     };
   },
+  async notes({ ref, ...page }, { call }) {
+    const open = await call(CALLS.notes, { ref, status: 'open' });
+    const notes = open.map(({ status, branch, createdAt, ...note }) => note);
+    const advice = "; each text is a person's remark on the piece. Edit, then resolveNote";
+    return { summary: plural(notes.length, 'open note') + (notes.length > 0 ? advice : ''), ...paged({ notes }, page) };
+  },
   async branches(args, { call }) {
     const [branches, labels] = [await call(CALLS.branches), await call(CALLS.labels)];
     return { summary: `branches: ${branches.length}, labels: ${labels.length}`, ...paged({ branches, labels }, args) };
@@ -109,7 +115,7 @@ export const inspectTool = () =>
   defineTool({
     name: 'inspect',
     description: `Read about a ref (a branch, label or record id). Times are seconds on its timeline. By what:
-facts: length, size, frame rate. timeline: each clip's file, source times, speed and steps, and the tracks beside them. words: the transcript's words with times, or with search the places where a phrase is said; needs a transcript edit. sentences: compact, to choose from a talk. analysis: scenes, silences, black and frozen spans, loudness. blame: which source and edits make the moment at time. record: one record's params and what it measured. branches, actions: all of the project's.`,
+facts: length, size, frame rate. timeline: clips with their files, times and steps, and tracks. words: the transcript with times, or with search where a phrase is said. sentences: compact, to choose from a talk. analysis: scenes, silences, black and frozen spans, loudness. blame: the source and edits behind time. record: its params and what it measured. notes: changes that people ask for. branches, actions: all.`,
     tier: 'read-only',
     input,
     about: ({ ref }) => [ref],

@@ -20,7 +20,7 @@ async function scaleDown(path: string, side: number) {
 export const lookTool = () =>
   defineTool({
     name: 'look',
-    description: `See a ref as a picture, to find a subject or check your work. By what: frame(time), sheet(start?,end?,count?) of frames with their times, waveform(start?,end?), compare(a,b) of two refs. Default: a frame if time is given, else what suits the media.`,
+    description: `See a ref as a picture, to find a subject or check your work. By what: frame(time), sheet(start?,end?,count?) of frames with their times, waveform(start?,end?), compare(a,b) of two refs. Default: a frame given time, else what suits the media.`,
     tier: 'read-only',
     input: z.object({
       what: z.enum(['frame', 'sheet', 'waveform', 'compare']).optional(),
