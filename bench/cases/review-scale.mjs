@@ -6,7 +6,7 @@ import { inProject } from '../cold.mjs';
 import { cutParams } from '../edit.mjs';
 import { median, medians, timed } from '../timing.mjs';
 
-const [LOOP_SECONDS, RATE, DEPTH] = [10, 30, 100];
+const [LOOP_SECONDS, RATE, DEPTH, SCROLLS] = [10, 30, 100, 30];
 const SMALL = { seconds: 60, clips: 20, records: 100 };
 const LARGE = { seconds: 3600, clips: 2000, records: 10_000 };
 
@@ -28,17 +28,13 @@ async function projectOf({ seconds, clips, records }, loop) {
   return folder;
 }
 
-/** Runs in the page: the seconds that each frame takes while the history scrolls a screen at a time. */
-async function scrollHistory(list) {
-  const frames = [];
-  for (let frame = 0; frame < 30; frame++) {
-    const start = performance.now();
+/** Runs in the page: a screen in each frame. */
+async function scrollHistory(list, frames) {
+  for (let frame = 0; frame < frames; frame++) {
     list.scrollTop = ((frame % 8) + 1) * list.clientHeight;
     await new Promise(requestAnimationFrame);
-    frames.push((performance.now() - start) / 1000);
   }
   list.scrollTop = 0;
-  return frames;
 }
 
 /** The page on one project, and what is timed on it. */
@@ -56,6 +52,22 @@ async function open(folder, browser) {
   await page.route('**/call', (route) => isRender(route.request()) || route.continue());
   const list = page.getByRole('listbox').first();
   const drawn = (selector) => page.waitForFunction((wanted) => document.querySelector(wanted), selector);
+  async function shown(id, cause) {
+    const isPairing = (request) => ['"pairing"', `"b":"${id}"`].every((part) => request.postData()?.includes(part));
+    await Promise.all([page.waitForEvent('requestfinished', isPairing), cause()]);
+    await drawn('.stage figcaption');
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+  }
+  const metrics = await page.context().newCDPSession(page);
+  await metrics.send('Performance.enable', { timeDomain: 'threadTicks' });
+  const busy = async () =>
+    (await metrics.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'TaskDuration').value;
+  /** The seconds for which the page's own thread works, without its waits for a poll or for the screen. */
+  async function busyDuring(work) {
+    const before = await busy();
+    await work();
+    return (await busy()) - before;
+  }
   const heads = [];
   let seq;
   return {
@@ -68,24 +80,14 @@ async function open(folder, browser) {
       for (let news = await ask('overview', { afterSeq: seq }); news; news = await ask('overview', { afterSeq: seq }))
         seq = news.seq;
     },
-    /** Timed from the answer that holds the record, since the wait for the next poll is the same in any project. */
-    async newRecord() {
-      const isNews = async (response) =>
-        response.request().postData()?.includes('overview') && (await response.text()).includes('"steps"');
-      const heard = page.waitForResponse(isNews);
-      const { id } = await inProject(folder, (project) => project.branch('main').trim({ end: '-1f' }));
-      heads.push(id);
-      await heard;
-      return timed(() => drawn(`#step-${id}`));
-    },
-    scroll: async () => median(await list.evaluate(scrollHistory)),
-    async pick(round) {
-      const id = heads[round % 2];
-      const paired = page.waitForResponse((response) => /"pairing"/.test(response.request().postData() ?? ''));
-      await page.locator(`#step-${id}`).dispatchEvent('click');
-      await (await paired).finished();
-      await drawn('.stage figcaption');
-    },
+    newRecord: () =>
+      busyDuring(async () => {
+        const { id } = await inProject(folder, (project) => project.branch('main').trim({ end: '-1f' }));
+        heads.push(id);
+        await shown(id, () => drawn(`#step-${id}`));
+      }),
+    scroll: async () => (await busyDuring(() => list.evaluate(scrollHistory, SCROLLS))) / SCROLLS,
+    pick: (round) => shown(heads[round % 2], () => page.locator(`#step-${heads[round % 2]}`).dispatchEvent('click')),
     play: () => timed(() => ask('playable', { ref: 'main' })),
     close: () =>
       page
@@ -128,8 +130,8 @@ export const reviewScale = {
     try {
       yield figure('first load', await timing(3, 'load'), 5);
       yield figure('a poll with nothing new', await timing(51, 'poll'), 1.5);
-      yield figure('drawing a new record', await asReported(5, 'newRecord'), 3);
-      yield figure('a frame of scrolling the history', await asReported(1, 'scroll'), 1.5);
+      yield figure("the page's work for a new record", await asReported(5, 'newRecord'), 3);
+      yield figure("the page's work to scroll the history a screen", await asReported(1, 'scroll'), 1.5);
       yield figure('picking a row', await timing(7, 'pick'), 3);
       yield figure('the first render to play', await asReported(1, 'play'), size.seconds / SMALL.seconds);
     } finally {

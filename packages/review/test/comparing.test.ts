@@ -74,9 +74,11 @@ test('the waveform has a playhead, and neither a long name nor a note upsets the
   const isWhole = (actor) => actor.clientWidth > 0 && actor.scrollWidth <= actor.clientWidth;
   expect(await rows.first().locator('.actor').evaluate(isWhole)).toBe(true);
 
-  await project.branch(name).note({ at: 1, text: 'Too <b>loud</b>' });
+  const note = await project.branch(name).note({ at: 1, text: 'Too <b>loud</b>' });
   await rows.first().getByText('Too <b>loud</b>').waitFor();
   expect(await rows.nth(1).getAttribute('aria-selected')).toBe('true');
+  await project.acceptNote(note.id);
+  await soon(() => rows.first().textContent()).toMatch(/^accepted.*Too <b>loud/);
 
   await press(page, 'Shift+ArrowRight');
   await soon(() => waveform.locator('line').getAttribute('x1')).toBe('500');

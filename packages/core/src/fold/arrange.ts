@@ -1,5 +1,4 @@
 import { ClipIndex, firstIndex } from '../timeline/clip-index.js';
-import { heaviestInOrder } from '../timeline/in-order.js';
 import type { Range } from '../timeline/ops.js';
 import { type Clip, lengthOf, withPlacedBy } from '../timeline/timeline.js';
 
@@ -21,24 +20,29 @@ interface Part {
 }
 
 /**
- * For each part, the number of the range in which it is no repeat: the one that leaves the least out of order,
- * and of equal ones the longest. So a cold open is the repeat, though it plays first.
+ * For each part, the number of the range in which it is no repeat: where it lies nearest to its old place among
+ * the material that plays once, or else the longest, or else the first. So a cold open is the repeat.
  */
 function homesOf(parts: readonly Part[], chosen: readonly Part[][]): Map<Part, number> {
-  const lengthOfAll = (run: readonly Part[]) => run.reduce((sum, { clips }) => sum + lengthOf(clips), 0);
+  const counts = new Map<Part, number>();
+  for (const part of chosen.flat()) counts.set(part, (counts.get(part) ?? 0) + 1);
+  const lengthIfOnce = (part: Part) => (counts.get(part) === 1 ? lengthOf(part.clips) : 0);
+  const oldPlaces = new Map<Part, number>();
+  let place = 0;
+  for (const part of parts) {
+    oldPlaces.set(part, place);
+    place += lengthIfOnce(part);
+  }
+  place = 0;
   const uses = chosen.flatMap((run, range) => {
-    const runLength = lengthOfAll(run);
-    return run.map((part) => ({ part, range, runLength }));
+    const length = run.reduce((sum, { clips }) => sum + lengthOf(clips), 0);
+    return run.map((part) => {
+      const distance = Math.abs(place - (oldPlaces.get(part) ?? 0));
+      place += lengthIfOnce(part);
+      return { part, range, distance, length };
+    });
   });
-  const kept = new Set(chosen.flat());
-  const ranks = new Map(parts.filter((part) => kept.has(part)).map((part, rank) => [part, rank]));
-  const whole = 1 + lengthOfAll(parts);
-  const inOrder = heaviestInOrder(
-    uses,
-    ({ part }) => ranks.get(part) ?? 0,
-    ({ part, runLength }) => lengthOf(part.clips) + (1 + runLength) / whole / uses.length,
-  );
-  const bestLast = [...uses.toSorted((a, b) => a.runLength - b.runLength || b.range - a.range), ...inOrder];
+  const bestLast = uses.sort((a, b) => b.distance - a.distance || a.length - b.length || b.range - a.range);
   return new Map(bestLast.map(({ part, range }) => [part, range]));
 }
 

@@ -7,6 +7,7 @@ import type { Project } from '../project.js';
 import { layOut, leadingTo } from './graph.js';
 import { Lanes, ROW_HEIGHT } from './lanes.js';
 import { Thumbnail } from './thumbnail.js';
+import { Words } from './words.js';
 
 const HUES = 6;
 const SPARE_ROWS = 4;
@@ -106,7 +107,7 @@ export function History({ project, step, baseline, following, onFollow, onPick }
       >
         <div style={{ height: `${rows.length * ROW_HEIGHT}px`, paddingTop: `${first * ROW_HEIGHT}px` }}>
           {shown.map((row, offset) => {
-            const { id, kind, type, summary, actor, reason, shows } = row.step;
+            const { id, kind, shows, note } = row.step;
             const setAside = kind === 'edit' && !inForce.has(id);
             return (
               // biome-ignore lint/a11y/useKeyWithClickEvents: the arrow keys move through the list as a whole
@@ -129,26 +130,15 @@ export function History({ project, step, baseline, following, onFollow, onPick }
                     <Icon name={kind === 'note' ? 'note' : 'action'} />
                   </span>
                 )}
-                <div class="words">
-                  <p class="title">
-                    {baseline?.id === id && <span class="side">A</span>}
-                    {baseline && step.id === id && <span class="side">B</span>}
-                    <b>{type}</b>
-                    {tags
-                      .filter(({ at }) => at === id)
-                      .map(({ name, look }) => (
-                        <span key={name} class={`tag ${look}`} title={name}>
-                          {name}
-                        </span>
-                      ))}
-                    {setAside && <span class="quiet">set aside</span>}
-                    <span class="actor" title={actor}>
-                      {actor}
-                    </span>
-                  </p>
-                  <p title={summary}>{summary}</p>
-                  {reason && <q title={reason}>{reason}</q>}
-                </div>
+                <Words
+                  step={row.step}
+                  note={project.byId.get(note ?? '')}
+                  sides={
+                    baseline ? [baseline.id === id && 'A', step.id === id && 'B'].flatMap((side) => side || []) : []
+                  }
+                  tags={tags.filter(({ at }) => at === id)}
+                  setAside={setAside}
+                />
               </div>
             );
           })}

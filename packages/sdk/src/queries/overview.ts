@@ -33,6 +33,8 @@ export interface RecordSummary extends Pick<LogRecord, 'id' | 'kind' | 'type' | 
   merged?: string;
   /** For a label: the name or id by which its edit was given. */
   via?: string;
+  /** For a record that follows up a person's note: that note. */
+  note?: string;
   /** The action of which it is one step, as that stood then. */
   action?: Pick<ActionEffect, 'status' | 'target'> & { id: string };
 }
@@ -89,6 +91,7 @@ function summaryOf(record: LogRecord): RecordSummary {
   if (record.kind === 'action')
     step.action = { id: record.effect.action, status: record.effect.status, target: record.effect.target };
   if (record.kind === 'pointer' && record.effect.merged) step.merged = record.effect.merged;
+  if (record.kind === 'note') step.note = record.effect.note;
   if (type === 'label') step.via = String(record.params.ref).replace(/~.*/, '');
   return step;
 }

@@ -47,20 +47,32 @@ export function trim(reel, [range], then = reel) {
   return unlessEmpty(reel.map((frame) => (kept.has(frame) ? frame : remove(frame))));
 }
 
-export function keep(reel, ranges, then = reel) {
-  const chosen = ranges.flatMap((range) => between(reel, range, then));
-  const kept = new Set(chosen);
-  // What is left out stays with the kept frame that it followed, or else with the first.
-  let anchor = reel.find((frame) => kept.has(frame));
+/** Plays the runs of frames. Each use of a frame but the one that is most in place is made by `repeat`. */
+export function arranged(reel, runs, repeat) {
+  const uses = runs.flatMap((run) => run.map((frame) => ({ frame, length: playing(run).length })));
+  const chosen = runs.flat();
+  const once = new Set(playing(chosen).filter((frame) => chosen.indexOf(frame) === chosen.lastIndexOf(frame)));
+  const onceBefore = (frames, end) => frames.slice(0, end).filter((frame) => once.has(frame)).length;
+  const distance = (use) => Math.abs(onceBefore(chosen, uses.indexOf(use)) - onceBefore(reel, reel.indexOf(use.frame)));
+  const inPlace = (frame) =>
+    uses.filter((use) => use.frame === frame).sort((a, b) => distance(a) - distance(b) || b.length - a.length)[0];
+  // What is left out stays with the first use of the kept frame that it followed, or else of the first.
   const groups = new Map(chosen.map((frame) => [frame, []]));
+  let anchor = reel.find((frame) => groups.has(frame));
   for (const frame of reel) {
-    if (kept.has(frame)) anchor = frame;
-    groups.get(anchor).push(kept.has(frame) ? frame : remove(frame));
+    if (groups.has(frame)) anchor = frame;
+    groups.get(anchor).push(frame);
   }
-  const isFirstUse = (frame) => kept.delete(frame);
-  return unlessEmpty(
-    chosen.flatMap((frame) => (isFirstUse(frame) ? groups.get(frame) : { ...frame, id: {}, copyOf: frame })),
-  );
+  return uses.flatMap((use, index) => {
+    const own = inPlace(use.frame) === use ? use.frame : repeat(use.frame);
+    if (chosen.indexOf(use.frame) < index) return own;
+    return groups.get(use.frame).map((frame) => (frame === use.frame ? own : remove(frame)));
+  });
+}
+
+export function keep(reel, ranges, then = reel) {
+  const runs = ranges.map((range) => between(reel, range, then));
+  return unlessEmpty(arranged(reel, runs, (frame) => ({ ...frame, id: {}, copyOf: frame })));
 }
 
 /** Gives `{ reel }`, or `{ refused }` with the code of the error. */

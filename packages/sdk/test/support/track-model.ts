@@ -3,6 +3,7 @@
 // `.0` or `.1` for a half of a slowed one, `/…` for a repeat, or `*…` for a frozen one.
 // Whatever runs along with a frame is `{ at, slope }`: where it is in the middle of the frame, and what a frame adds.
 // Keys alone are read at the start of a frame.
+import { arranged } from './frame-model.js';
 
 /** An edit that the product must refuse. */
 export class Refusal extends Error {}
@@ -142,18 +143,8 @@ const EDITS = {
     return reel.map((frame) => (kept.has(frame) ? frame : remove(frame)));
   },
   keep(reel, { ranges, then, by }) {
-    const chosen = ranges.flatMap((range) => runsOf(reel, range, then).flat());
-    const unused = new Set(chosen);
-    // What is left out stays with the kept frame that it followed, or else with the first.
-    const groups = new Map(chosen.map((frame) => [frame, []]));
-    let anchor = reel.find((frame) => unused.has(frame));
-    for (const frame of reel) {
-      if (unused.has(frame)) anchor = frame;
-      groups.get(anchor).push(unused.has(frame) ? frame : remove(frame));
-    }
-    return chosen.flatMap((frame) =>
-      unused.delete(frame) ? groups.get(frame) : { ...frame, id: `${frame.id}/${by};` },
-    );
+    const runs = ranges.flatMap((range) => runsOf(reel, range, then));
+    return arranged(reel, runs, (frame) => ({ ...frame, id: `${frame.id}/${by};` }));
   },
   speed: (reel, { range, then }) =>
     where(reel, inside(reel, range, then), (frame) =>
