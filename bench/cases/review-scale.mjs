@@ -54,7 +54,7 @@ async function open(folder, browser) {
   const drawn = (selector) => page.waitForFunction((wanted) => document.querySelector(wanted), selector);
   async function shown(id, cause) {
     const isPairing = (request) => ['"pairing"', `"b":"${id}"`].every((part) => request.postData()?.includes(part));
-    await Promise.all([page.waitForEvent('requestfinished', isPairing), cause()]);
+    await Promise.all([page.waitForResponse((response) => isPairing(response.request())), cause()]);
     await drawn('.stage figcaption');
     await page.evaluate(() => new Promise(requestAnimationFrame));
   }
