@@ -5,8 +5,8 @@ export type Size = 'wide' | 'medium' | 'low' | 'narrow';
 
 function sizeOfWindow(): Size {
   if (innerWidth > 1100 && innerHeight >= 640) return 'wide';
-  if (innerWidth > 760 && innerHeight >= 560) return 'medium';
-  return innerWidth >= 600 && innerHeight < 560 ? 'low' : 'narrow';
+  if (innerWidth > 760 && innerHeight >= 580) return 'medium';
+  return innerWidth >= 600 && innerHeight < 580 ? 'low' : 'narrow';
 }
 
 export function useSize(): Size {
