@@ -25,7 +25,7 @@ export function Workspace({ project, latest }: { project: Project; latest: Recor
     useView(project, latest);
   const [tab, openTab] = useState<PanelName>();
   const size = useSize();
-  const marking = useMarking({ pairing, transport, hold, showNotes: () => openTab('Notes') });
+  const marking = useMarking({ pairing, transport, hold, openTab });
   const show = (record: string) => view({ record });
   const setBaseline = (against: string | null) => view({ record: step.id, against: against ?? undefined });
   const toggleCompare = () => setBaseline(baseline ? null : defaultBaseline(step, project));

@@ -16,7 +16,7 @@ const words = Array.from({ length: 90 }, (_, frame) => ({
 }));
 
 test('the transcript strikes cut words, seeks, follows and marks a range', { tags: ['slow'] }, async () => {
-  const { path, project, main } = await projectOf(clip);
+  const { path, project, main, imported } = await projectOf(clip);
   const { page, click, frames } = await visitIn(browser, path);
   const panel = page.getByRole('region', { name: 'Transcript' });
   const text = panel.getByRole('group', { name: 'Words' });
@@ -65,4 +65,10 @@ test('the transcript strikes cut words, seeks, follows and marks a range', { tag
   const marked = async () =>
     (await project.notes('main')).map(({ start, end }) => [start * 30, end * 30].map(Math.round));
   await soon(marked).toEqual([[1, 3]]);
+
+  const [source] = imported.effect.reads;
+  await project.approve((await project.purge(source)).id);
+  await project.purge(source);
+  await page.getByRole('tab', { name: 'Transcript' }).click();
+  await panel.getByText('No transcript').waitFor();
 });

@@ -1,6 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { Pairing } from '#sdk';
 import { useKeys } from '../keys.js';
+import type { PanelName } from '../panels.js';
 import type { Transport } from '../player/transport.js';
 
 /** What a note is about: a moment or a range, in seconds on the edit that the person was looking at. */
@@ -32,11 +33,11 @@ interface Options {
   transport: Transport;
   /** Keeps newer edits from taking the player. */
   hold(): void;
-  showNotes(): void;
+  openTab(choose: (open: PanelName | undefined) => PanelName): void;
 }
 
 /** The moment or range of the note that is being written, which the transcript and the notes share. */
-export function useMarking({ pairing, transport, hold, showNotes }: Options): Marking {
+export function useMarking({ pairing, transport, hold, openTab }: Options): Marking {
   const [mark, remember] = useState<Mark>();
   const [writes, setWrites] = useState(0);
   const setMark = (next: Mark | undefined) => {
@@ -63,7 +64,8 @@ export function useMarking({ pairing, transport, hold, showNotes }: Options): Ma
     const later = kept?.end !== undefined && kept.end > now.start ? kept.end : now.duration;
     const [start, end] = edge === 'start' ? [now.start, later] : [earlier, now.end];
     if (start < end) setMark({ asOf: now.asOf, start, end });
-    showNotes();
+    // The transcript shows the range too, and the person may be using it to find the other end.
+    openTab((open) => (open === 'Transcript' ? open : 'Notes'));
   };
   const pause = () => {
     transport.run(0);
@@ -71,7 +73,7 @@ export function useMarking({ pairing, transport, hold, showNotes }: Options): Ma
   };
   const write = () => {
     pause();
-    showNotes();
+    openTab(() => 'Notes');
     setWrites(writes + 1);
   };
   const [markIn, markOut] = [markEdge('start'), markEdge('end')];

@@ -99,7 +99,7 @@ export function NewNote({ project, branch, pairing, transport, marking, onWritte
           </>
         )}
         <button type="submit" class="primary" disabled={!text.trim() || !(mark ?? pairing)} onClick={marking.write}>
-          Add note
+          Send
         </button>
       </div>
       {error && <Problem error={error} />}

@@ -34,7 +34,10 @@ function Text({ paragraphs, transport, outdated, marked, onMark, onWriteNote }: 
   const spoken = useSpoken(words, transport);
   // The word that the person went to holds until the player moves on. A cut word is reached in no other way.
   const [chosen, choose] = useState<{ word: number; anchor: number; spoken: number; words: Words }>();
-  const held = chosen?.words === words && (spoken === chosen.spoken || spoken < 0) ? chosen : undefined;
+  const held = chosen?.words === words && spoken === chosen.spoken ? chosen : undefined;
+  useLayoutEffect(() => {
+    if (!held) choose(undefined);
+  }, [held]);
   const cursor = held?.word ?? spoken;
   const { box, following, follow, onScroll } = useFollowing(cursor, words);
 
@@ -70,7 +73,7 @@ function Text({ paragraphs, transport, outdated, marked, onMark, onWriteNote }: 
       {/* biome-ignore lint/a11y/useSemanticElements: running text with one tab stop, not a set of fields */}
       <div
         ref={box}
-        class="words"
+        class="speech"
         role="group"
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys move through its words
         tabIndex={0}
