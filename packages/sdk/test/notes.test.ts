@@ -194,7 +194,9 @@ test('a purge takes the text of the notes on its source', SLOW, async () => {
   await main.insert({ color: 'red', duration: 1 });
   await main.note({ at: 10.5, text: 'Blue' });
   const [sha256] = imported.effect.reads;
-  await project.approve((await project.purge(sha256)).id);
+  const pending = await project.purge(sha256);
+  expect(pending.effect.removes).toContain('the text of 1 note');
+  await project.approve(pending.id);
   await project.purge(sha256);
   await project.gc();
   expect(await on()).toMatchObject({ text: '', erased: true, start: 4 });

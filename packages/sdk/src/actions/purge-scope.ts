@@ -2,11 +2,14 @@ import { readdir, readFile, rm, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { type ActionRecord, type EditRecord, isCaptionFormat, ownerFor, ownersOfText, tracksOf } from '#core';
 import { hashFile, type Store } from '#store';
+import { allNotes } from '../project/notes.js';
 
 /** What a project holds of one source, besides the file itself. */
 export interface PurgeScope {
   /** Whether the log has, or had, any of its words. */
   hasWords: boolean;
+  /** How many notes on its material still have their text. */
+  notes: number;
   /** The transcript and caption files that hold its words. */
   transcripts: string[];
   /** The copies that the project keeps of replaced files which hold it. */
@@ -56,6 +59,9 @@ export function purgeScopeOf(store: Store, sha256: string): PurgeScope {
   const copies = new Set([sha256, ...files, ...exportsOf(store, sha256)]);
   return {
     hasWords,
+    notes: [...allNotes(store).values()].filter(
+      ({ first }) => first.params.text && first.effect.about?.includes(sha256),
+    ).length,
     transcripts: files.filter((file) => file !== sha256 && store.sources.has(file)),
     kept: [...copies].filter((copy) => store.kept.has(copy)),
     captioned: store.views

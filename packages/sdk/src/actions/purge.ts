@@ -10,10 +10,11 @@ import { retryResult } from './records.js';
 
 const nameOf = (store: Store, sha256: string) => `${fileNameOf(store, sha256)} (${sha256.slice(0, 12)})`;
 
-function whatGoes(store: Store, { hasWords, transcripts, kept }: PurgeScope): string {
+function whatGoes(store: Store, { hasWords, notes, transcripts, kept }: PurgeScope): string {
   return listed([
     'all that was cached from it',
     ...(hasWords ? ['its words'] : []),
+    ...(notes > 0 ? [`the text of ${plural(notes, 'note')}`] : []),
     ...transcripts.map((file) => `the stored ${nameOf(store, file)}`),
     ...(kept.length > 0 ? [`${plural(kept.length, 'replaced file')} kept for \`compensate\``] : []),
   ]);
