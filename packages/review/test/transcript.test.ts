@@ -12,7 +12,7 @@ const words = Array.from({ length: 90 }, (_, frame) => ({
   text: `w${frame}`,
   start: frame / 30,
   end: (frame + 1) / 30,
-  speaker: `Speaker ${Math.floor(frame / 3) % 2}`,
+  speaker: `Speaker ${Math.floor(frame / 3)}`,
 }));
 
 test('the transcript strikes cut words, seeks, follows and marks a range', { tags: ['slow'] }, async () => {
