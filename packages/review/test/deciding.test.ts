@@ -36,7 +36,8 @@ const statusOf = async (id) => (await agent.actions()).find((action) => action.i
 async function visit() {
   const visiting = await visitIn(browser, path);
   const { page } = visiting;
-  await page.setViewportSize({ width: 1280, height: 1000 });
+  // Tall enough for three cards, which are pressed by their places.
+  await page.setViewportSize({ width: 1280, height: 2200 });
   await page.getByRole('heading', { name: 'Actions' }).waitFor();
   const card = (name) => page.locator('.card:visible').filter({ hasText: at(name) });
   const shows = (name, text) => soon(() => card(name).innerText()).toMatch(text);
