@@ -50,6 +50,7 @@ async function open(folder, browser) {
   // Renders would take the cores from what is timed, so they are left unanswered.
   const isRender = (request) => /^(playable|thumbnail|sourceFrame|peaks)$/.test(request.postDataJSON().call);
   await page.route('**/call', (route) => isRender(route.request()) || route.continue());
+  page.setDefaultTimeout(120_000);
   const list = page.getByRole('listbox').first();
   const drawn = (selector) => page.waitForFunction((wanted) => document.querySelector(wanted), selector);
   async function shown(id, cause) {
