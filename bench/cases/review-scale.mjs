@@ -89,7 +89,10 @@ async function open(folder, browser) {
       }),
     scroll: async () => (await busyDuring(() => list.evaluate(scrollHistory, SCROLLS))) / SCROLLS,
     pick: (round) => shown(heads[round % 2], () => page.locator(`#step-${heads[round % 2]}`).dispatchEvent('click')),
-    play: () => timed(() => ask('playable', { ref: 'main' })),
+    async play(seconds) {
+      const { id } = await inProject(folder, (project) => project.branch('main').trim({ end: seconds }));
+      return timed(() => ask('playable', { ref: id }));
+    },
     close: () =>
       page
         .close()
@@ -134,7 +137,11 @@ export const reviewScale = {
       yield figure("the page's work for a new record", await asReported(5, 'newRecord'), 3);
       yield figure("the page's work to scroll the history a screen", await asReported(1, 'scroll'), 1.5);
       yield figure('picking a row', await timing(7, 'pick'), 3);
-      yield figure('the first render to play', await asReported(1, 'play'), size.seconds / SMALL.seconds);
+      // The whole hour would take longer than all the rest.
+      const seconds = pick(360, LARGE.seconds, SMALL.seconds);
+      const renders = [await pages[0].play(SMALL.seconds), await pages[1].play(seconds)];
+      const clips = (size.clips * seconds) / size.seconds;
+      yield figure(`the first render of ${clips} clips to play`, renders, clips / SMALL.clips);
     } finally {
       for (const page of pages) await page.close();
       await browser.close();
