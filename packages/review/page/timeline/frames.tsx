@@ -21,7 +21,7 @@ function sourceTimeAt({ start, speed, sourceStart, sourceEnd }: TimelineClip, ti
 function framesOf(clip: TimelineClip, view: View, pixels: number): Shown[] {
   const { source, speed, sourceStart, sourceEnd } = clip;
   const seen = partIn(clip, view);
-  if (speed === 0 || sourceStart === sourceEnd) return [{ ...seen, source, time: sourceStart }];
+  if (speed === 0 || sourceStart === sourceEnd) return [{ ...clip, time: sourceStart }];
   const [from, to] = [sourceTimeAt(clip, seen.start), sourceTimeAt(clip, seen.end)];
   const timeOf = (inSource: number) =>
     clip.start + (clamp(inSource, sourceStart, sourceEnd) - sourceTimeAt(clip, clip.start)) / speed;
@@ -34,11 +34,9 @@ function framesOf(clip: TimelineClip, view: View, pixels: number): Shown[] {
 
 /** Clips that are too thin for a frame of their own share one: that of the clip in the middle of each stretch. */
 function framesInView(clips: readonly TimelineClip[], shapes: Tracks['shapes'], view: View): Shown[] {
-  const isWide = ({ start, end }: Span) => (end - start) * view.scale >= LEAST_PIXELS;
   return blocksIn(clips, view, { pixels: LEAST_PIXELS }).flatMap((block) => {
     const clip = clips[block.first] as TimelineClip;
     const pixels = Math.max(LEAST_PIXELS, HEIGHT * (shapes[clip.source] ?? 1));
-    if (!isWide(block)) return [];
     if (block.first === block.last) return framesOf(clip, view, pixels);
     return tilesIn(partIn(block, view), stepFor(pixels, view)).map((tile) => {
       const { start, end } = partIn(tile, block);
@@ -66,7 +64,7 @@ export function Frames({ clips, shapes, ...props }: Props & Pick<Tracks, 'shapes
   return (
     <div aria-hidden="true">
       {framesInView(clips, shapes, props.view)
-        .filter(({ source, start, end }) => source in shapes && (end - start) * props.view.scale >= 1)
+        .filter(({ source, start, end }) => source in shapes && (end - start) * props.view.scale >= 2)
         .map(({ source, time, start, end }) => (
           <Frame key={`${source} ${time} ${start}`} {...props} {...{ source, time, start, end }} />
         ))}

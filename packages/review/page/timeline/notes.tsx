@@ -1,6 +1,6 @@
 import { useMemo } from 'preact/hooks';
 import type { ResultOf } from '../../src/calls.js';
-import { useAnswer } from '../api.js';
+import { useLatestAnswer } from '../latest-answer.js';
 import type { Transport } from '../player/transport.js';
 import { type Item, Row } from './row.js';
 import type { View } from './view.js';
@@ -21,9 +21,9 @@ interface Props {
 }
 
 export function NotesRow({ id, round, view, transport }: Props) {
-  const { result } = useAnswer({ call: 'notes', params: { ref: id } }, { round });
+  const { result, record } = useLatestAnswer('notes', id, round);
   const items = useMemo(() => (result ?? []).flatMap(itemsOf).sort((a, b) => a.start - b.start), [result]);
-  if (items.length === 0) return null;
+  if (record !== id || items.length === 0) return null;
   const onSeek = (time: number) => transport.seek('b', time);
   return <Row name="notes" kind="of-notes" {...{ items, view, onSeek }} onPick={({ start }) => onSeek(start)} />;
 }

@@ -2,7 +2,7 @@ import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Span } from '#sdk';
 import { formatTime } from '../format.js';
-import { type Block, blocksIn, clamp, indexAt, partIn, placed, type View } from './view.js';
+import { type Block, blocksIn, clamp, indexAt, isInView, partIn, placed, type View } from './view.js';
 
 const LEAST_NAMED_PIXELS = 28;
 /** A pointer that moves further than this while pressed scrubs, and picks nothing. */
@@ -35,7 +35,7 @@ export function Row<Each extends Item>({ name, kind, items, view, picked, onSeek
   const lane = useRef<HTMLDivElement>(null);
   const pressedAt = useRef(0);
   const [wanted, setWanted] = useState<number>();
-  const firstInView = () => items.findIndex(({ end }) => end > view.start);
+  const firstInView = () => items.findLastIndex(({ end }) => end < view.start) + 1;
   const current = clamp(wanted ?? firstInView(), 0, items.length - 1);
   useLayoutEffect(() => {
     if (wanted !== undefined)
@@ -87,7 +87,7 @@ export function Row<Each extends Item>({ name, kind, items, view, picked, onSeek
       >
         {children}
         {blocksIn(items, view, { apart: current }).map((block) => {
-          const [item, seen] = [items[block.first] as Each, partIn(block, view)];
+          const [item, seen] = [items[block.first] as Each, isInView(block, view) ? partIn(block, view) : block];
           const isOne = block.first === block.last;
           const text = isOne ? item.name : `${(block.last - block.first + 1).toLocaleString()} items`;
           const label = `${text}, ${describeSpan(block)}`;

@@ -51,7 +51,7 @@ function rowProps({ side, cut: { id }, view, transport, picked, onPick }: Props)
 export function ClipsOnly(props: Props) {
   const { pairing, side, cut, name, view, transport } = props;
   return (
-    <div class="rows">
+    <div class="track-group">
       <Row {...rowProps(props)} name={name} kind="clips" items={cut.clips}>
         <Marks {...{ pairing, side, view }} />
       </Row>
@@ -81,7 +81,7 @@ export function AllTracks(props: Props) {
   const waveform = facts.hasAudio && <Waveform {...{ id, view, mediaVersion }} duration={facts.duration ?? 0} />;
   const hasPicture = facts.kind !== 'audio';
   return (
-    <div class="rows">
+    <div class="track-group">
       <Row {...shared} name={name} kind={hasPicture ? 'clips picture' : 'heard alone'} items={clips}>
         {hasPicture ? result && <Frames {...{ id, view, mediaVersion, clips }} shapes={result.shapes} /> : waveform}
         <Marks {...{ pairing, side, view }} />
