@@ -1,18 +1,19 @@
 import { expect, test } from 'vitest';
-import { editsOfEdges, rowsOfTracks } from '#core';
+import { editsOfEdges, fold, rowsOfTracks } from '#core';
 import { edit, edited, video } from './editing.js';
 
+const title = (text, start, end) => ({
+  op: 'step',
+  track: 'picture',
+  step: { type: 'text', version: 1, args: { text } },
+  range: { start, end },
+});
 const spansIn = (timeline) =>
   rowsOfTracks(timeline).map(({ kind, items }) => [kind, ...items.map(({ name, start, end }) => [name, start, end])]);
 
 test('a title is one item across a cut, and one that overlaps it gets another row', async () => {
-  const timeline = await edited(
-    video(),
-    { type: 'text', text: 'One', start: 1, end: 5 },
-    { type: 'text', text: 'Two', start: 4, end: 6 },
-    { type: 'text', text: 'Three', start: 7, end: 8 },
-    { type: 'cut', ranges: [{ start: 2, end: 3 }] },
-  );
+  const ops = [title('One', 30, 150), title('Two', 120, 180), title('Three', 210, 240)];
+  const timeline = await edited(fold(video(), ops, { by: 'titles' }), { type: 'cut', ranges: [{ start: 2, end: 3 }] });
   expect(spansIn(timeline)).toEqual([
     ['title', ['One', 1, 4], ['Three', 6, 7]],
     ['title', ['Two', 3, 5]],

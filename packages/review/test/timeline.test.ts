@@ -24,7 +24,7 @@ test('shows every track, says which edits made a thing, and drops one', SLOW, as
   await main.text({ text: '<b>Hello</b>', start: 1.5, end: 2 }, { why: 'Greet them' });
   await main.captions({ cues: [{ text: 'First words', start: 0, end: 1 }] });
   await main.addSound({ source: sound, at: 1 });
-  await project.fork('short', 'main');
+  await project.fork('short');
   const short = project.branch('short');
   await short.note({ at: 2.2, text: 'Too long' });
   await short.mix({ source: sound });

@@ -74,7 +74,7 @@ function Timed({ project, step, pairing, comparing, transport, onWritten }: Prop
               </div>
             </>
           ) : null}
-          {Boolean(b.facts.duration) && <AllTracks {...shared} side="b" cut={b} name={nameOfB} />}
+          {zoom.isShown && Boolean(b.facts.duration) && <AllTracks {...shared} side="b" cut={b} name={nameOfB} />}
         </div>
       </div>
       {picked && (

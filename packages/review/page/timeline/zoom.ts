@@ -17,6 +17,8 @@ export interface Zoom {
   scroller: RefObject<HTMLDivElement | null>;
   names: RefObject<HTMLSpanElement | null>;
   view: View;
+  /** Not while it is in a closed tab. */
+  isShown: boolean;
   fits: boolean;
   isClosest: boolean;
   /** About the playhead if that is in view, and else about the middle. */
@@ -92,7 +94,7 @@ export function useZoom(duration: number, transport: Transport): Zoom {
     measure();
     const scrolled = () => {
       const { start, scale } = viewNow();
-      if (state.hasMoved || Math.abs(element.scrollLeft - start * scale) < 1) return;
+      if (state.hasMoved || element.clientWidth === 0 || Math.abs(element.scrollLeft - start * scale) < 1) return;
       state.start = element.scrollLeft / scale;
       redraw({});
     };
@@ -110,7 +112,8 @@ export function useZoom(duration: number, transport: Transport): Zoom {
       // Whoever scrolls away from a running playhead wants to look there.
       const wasLeft = speed !== 0 && isOut(before) && Math.abs(time - before) < Math.abs(speed);
       if (time === before || !isOut(time) || wasLeft) return;
-      move({ start: time - (end - start) * (speed < 0 ? 1 - LEAD_IN : LEAD_IN) });
+      const latest = transport.durationOf(transport.lead) - (end - start) * (1 - LEAD_IN);
+      move({ start: Math.min(latest, time - (end - start) * (speed < 0 ? 1 - LEAD_IN : LEAD_IN)) });
     });
     return () => {
       unwanted.abort();
@@ -129,6 +132,7 @@ export function useZoom(duration: number, transport: Transport): Zoom {
     scroller,
     names,
     view,
+    isShown: state.width > 1,
     fits: view.scale <= fitting(),
     isClosest: view.scale >= closest(),
     by(factor) {
