@@ -5,7 +5,7 @@ import { edit, edited, video } from './editing.js';
 const title = (text, start, end) => ({
   op: 'step',
   track: 'picture',
-  step: { type: 'text', version: 1, args: { text } },
+  step: { type: 'text', version: 1, args: { text, size: 40, area: { x: 0, y: 0, width: 1280, height: 720 } } },
   range: { start, end },
 });
 const spansIn = (timeline) =>
