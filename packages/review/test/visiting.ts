@@ -17,6 +17,15 @@ function framesIn(videos, stripes) {
   });
 }
 
+/** Runs in the page, since Firefox does not show the body of a request to Playwright. */
+function reportCalls() {
+  const { fetch } = window;
+  window.fetch = (url, options) => {
+    if (options?.method === 'POST') window.onCall(options.body);
+    return fetch(url, options);
+  };
+}
+
 /** Opens the page. The test fails if it logs an error or asks another address for anything. */
 export async function visitIn(browser, path) {
   const [{ url }, page] = await Promise.all([served(path), browser.newPage()]);
@@ -26,8 +35,9 @@ export async function visitIn(browser, path) {
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('request', (request) => {
     if (!request.url().startsWith(url)) problems.push(request.url());
-    if (request.method() === 'POST') calls.push(request.postDataJSON());
   });
+  await page.exposeFunction('onCall', (body) => calls.push(JSON.parse(body)));
+  await page.addInitScript(reportCalls);
   onTestFinished(async () => {
     await page.close();
     expect(problems).toEqual([]);
