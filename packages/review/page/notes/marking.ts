@@ -45,7 +45,8 @@ export function useMarking({ pairing, transport, hold, openTab }: Options): Mark
     remember(next);
   };
   const frame = () => {
-    const side = pairing?.[transport.lead];
+    // Neither of two stills is heard, so a note is about the one that was picked.
+    const side = pairing?.b.facts.kind === 'image' ? pairing.b : pairing?.[transport.lead];
     if (!side) return undefined;
     const { kind, fps, duration = 0 } = side.facts;
     const [start, length] = fps ? [transport.frame / fps, 1 / fps] : [transport.time, 0];
