@@ -15,7 +15,8 @@ export function faintTexts() {
     element ? [...stylesDownTo(element.parentElement), getComputedStyle(element)] : [];
   const hasText = ({ childNodes }) =>
     [...childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
-  const isRead = (element) => element.checkVisibility({ visibilityProperty: true }) && !element.closest(':disabled');
+  const isRead = (element) =>
+    element.checkVisibility({ visibilityProperty: true }) && !element.closest(':disabled, [aria-disabled=true]');
   return [...document.querySelectorAll('body *')]
     .filter((each) => hasText(each) && isRead(each))
     .flatMap((element) => {
