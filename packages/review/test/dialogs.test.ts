@@ -33,7 +33,9 @@ test('a merge shows its conflicts and effect, and is refused if either branch mo
   const { page, dialog, click, press, says, closed, focusIsIn } = await visit(path);
   await click('Merge');
   for (const meanwhile of [() => warm.flip({ direction: 'vertical' }), () => main.trim({ start: 0, end: 0.5 })]) {
-    await says(/1 conflict.*both change it.*main changes grade.*1\.2.*warm changes grade.*1\.5.*Choose whose/is);
+    await says(
+      /1 conflict.*both change the same edit.*main changes grade.*1\.2.*warm changes grade.*1\.5.*Choose whose/is,
+    );
     expect(await dialog.getByRole('button', { name: 'Merge' }).isDisabled()).toBe(true);
     await dialog.getByLabel('Keep what warm did').check();
     await says(/merged \d changes? from warm/);

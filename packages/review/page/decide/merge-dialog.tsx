@@ -11,6 +11,10 @@ type Side = (typeof SIDES)[number];
 type Names = Record<Side, string>;
 
 const DID: Record<string, string> = { made: 'adds', amended: 'changes', dropped: 'drops' };
+const REASONS: Record<string, string> = {
+  'both amend it': 'both change the same edit',
+  'one drops it and the other amends it': 'one drops an edit that the other changes',
+};
 
 interface ConflictsProps {
   conflicts: MergeConflict[];
@@ -27,7 +31,7 @@ function Conflicts({ conflicts, names, prefer, onPrefer }: ConflictsProps) {
         {conflicts.map(({ reason, start, end, ...edits }) => (
           <li key={edits.ours.id + edits.theirs.id + reason}>
             <p class="reason">
-              {reason.replace('amend', 'change')}
+              {REASONS[reason] ?? reason}
               {start !== null && end !== null && `, from ${formatTime(start)} to ${formatTime(end)}`}
             </p>
             {SIDES.map((side) => (

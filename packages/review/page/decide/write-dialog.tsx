@@ -75,10 +75,6 @@ export function WriteDialog(props: Props) {
     enteredAhead.current = false;
     if (refusal) forget();
   }
-  function onSubmit(event: Event) {
-    event.preventDefault();
-    confirm();
-  }
   function lookAgain() {
     props.onLookAgain();
     forget();
@@ -92,7 +88,8 @@ export function WriteDialog(props: Props) {
 
   return (
     <dialog ref={dialog} aria-labelledby="move-title" onClose={props.onClose}>
-      <form {...{ onSubmit, onKeyDown, onInput }}>
+      {/* Some browsers submit on Enter in a menu, which may be the key that opened the dialog, still held. */}
+      <form {...{ onKeyDown, onInput }} onSubmit={(event) => event.preventDefault()}>
         <h2 id="move-title">{props.title}</h2>
         {props.children}
         <section class="effect" aria-label="Effect" aria-live="polite">
@@ -112,7 +109,7 @@ export function WriteDialog(props: Props) {
           <button type="button" onClick={() => dialog.current?.close()}>
             Cancel
           </button>
-          <button type="submit" class="primary" disabled={!ready} onClick={ignoreRepeat}>
+          <button type="button" class="primary" disabled={!ready} onClick={(event) => ignoreRepeat(event) || confirm()}>
             {props.confirm}
           </button>
         </div>
