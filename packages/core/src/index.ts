@@ -64,6 +64,7 @@ export {
   noteFrom,
   noteStates,
 } from './history/notes.js';
+export { markedClips, PinFinder, readMarked } from './history/pinned.js';
 export {
   type Action,
   type ActionEffect,
@@ -90,7 +91,6 @@ export { cueSetOf, opsIn, ownersOf, ownersOfText } from './history/speech.js';
 export { canonical, isObject, isSame, type Json, type JsonObject } from './json.js';
 export { checkLimit, LIMITS } from './limits.js';
 export { AsOf } from './mapping/as-of.js';
-export { markedClips, PinFinder, readMarked } from './mapping/pinned.js';
 export { plays } from './mapping/relinked.js';
 export { TimeParser } from './mapping/time-parser.js';
 export { followChapters, followSubtitles, type Interval, isReframed, startInOrigin } from './metadata/follow.js';

@@ -1,5 +1,6 @@
-import type { NotePlace } from '../history/notes.js';
-import type { NotePin } from '../history/record.js';
+import { type Found, MaterialMap } from '../mapping/material.js';
+import { inFilesOf } from '../mapping/relinked.js';
+import { TimeParser } from '../mapping/time-parser.js';
 import { invalid } from '../params/parse.js';
 import { secondsOf } from '../time/format.js';
 import type { Time } from '../time/parse.js';
@@ -10,9 +11,8 @@ import type { Range } from '../timeline/ops.js';
 import { merged } from '../timeline/ranges.js';
 import { reversedRange } from '../timeline/reversed.js';
 import { type Clip, type Placed, placed, type Timeline } from '../timeline/timeline.js';
-import { type Found, MaterialMap } from './material.js';
-import { inFilesOf } from './relinked.js';
-import { TimeParser } from './time-parser.js';
+import type { NotePlace } from './notes.js';
+import type { NotePin } from './record.js';
 
 export type Marked = Pick<NotePin, 'at' | 'end'>;
 
