@@ -27,8 +27,8 @@ test('shows every track, says which edits made a thing, and drops one', SLOW, as
   await project.fork('short');
   const short = project.branch('short');
   await short.note({ at: 2.2, text: 'Too long' });
-  await short.mix({ source: sound });
-  const { page, click, dialog } = await visitIn(browser, path);
+  const mixed = await short.mix({ source: sound });
+  const { page, click, pick, dialog } = await visitIn(browser, path);
   const names = ['notes', 'before', 'after', 'cutaway', 'overlay', 'titles', 'captions', 'sound', 'added', 'music'];
   await soon(() => page.locator('.track:has([role="toolbar"]) .track-name').allTextContents()).toEqual(names);
   await page.locator('.frame').first().waitFor();
@@ -55,6 +55,12 @@ test('shows every track, says which edits made a thing, and drops one', SLOW, as
   await click('Drop', dialog);
   await soon(() => page.locator('.track:has([role="toolbar"]) .track-name').allTextContents()).toContain('music');
   await soon(() => itemsOf(page, 'titles').count()).toBe(0);
+
+  // What has been set aside cannot be dropped again.
+  await pick(mixed);
+  await itemsOf(page, 'titles').click();
+  await origin.getByText('Greet them').waitFor();
+  expect(await origin.getByRole('button', { name: /^Drop/ }).count()).toBe(0);
 });
 
 test(

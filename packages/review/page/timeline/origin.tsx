@@ -1,9 +1,10 @@
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { RecordSummary } from '#sdk';
 import { useAnswer } from '../api.js';
 import { Icon, Problem } from '../components.js';
 import { MOVES, type Move, MoveDialog } from '../decide/move-dialog.js';
 import { formatTime, shortId } from '../format.js';
+import { leadingTo } from '../history/graph.js';
 import type { Project } from '../project.js';
 import { describeSpan, type Item } from './row.js';
 
@@ -54,6 +55,8 @@ export function Origin({ picked: { id, item, time }, project, branch, edge, onWr
     onClose();
   }
 
+  const heads = project.branches.flatMap(({ name, head }) => (name === branch ? head : []));
+  const inForce = useMemo(() => leadingTo(heads, project.byId), [project.seq, branch]);
   const edits = result?.edits.flatMap((edit) => project.byId.get(edit) ?? []) ?? [];
   return (
     <section ref={panel} class={`origin ${edge}`} aria-label="Edits that made this" tabIndex={-1}>
@@ -76,7 +79,7 @@ export function Origin({ picked: { id, item, time }, project, branch, edge, onWr
               {edit.reason && <q>{edit.reason}</q>}
               <p class="quiet">{`${edit.actor} · ${shortId(edit.id)}`}</p>
             </div>
-            {DROP.suits(edit) && (
+            {DROP.suits(edit) && inForce.has(edit.id) && (
               <button
                 type="button"
                 aria-label={`Drop ${edit.type} ${shortId(edit.id)}`}
@@ -100,7 +103,7 @@ export function Origin({ picked: { id, item, time }, project, branch, edge, onWr
       {dropped && (
         <MoveDialog
           move={DROP}
-          step={{ ...dropped, branch: branch ?? dropped.branch }}
+          step={{ ...dropped, branch: branch ?? null }}
           {...{ project, onWritten }}
           onClose={() => setDropped(undefined)}
         />
