@@ -4,7 +4,7 @@ import { useKeys } from '../keys.js';
 import { across, type Difference, differencesIn, type Side } from '../player/pairing.js';
 import type { Transport } from '../player/transport.js';
 import { describeSpan } from './row.js';
-import { blocksIn, clamp, partIn, placed, px, type View } from './view.js';
+import { blocksIn, partIn, placed, px, type View } from './view.js';
 
 const KINDS = ['removed', 'added', 'moved', 'altered'] as const;
 /** Each button's share of the list, so that those out of view need not be drawn. */
@@ -44,7 +44,7 @@ export function Differences({ pairing, transport }: { pairing: Pairing; transpor
     if (!list.current || !button) return;
     const { scrollLeft, clientWidth } = list.current;
     const left = (current ?? 0) * BUTTON_PIXELS;
-    list.current.scrollLeft = clamp(scrollLeft, left + BUTTON_PIXELS - clientWidth, left);
+    list.current.scrollLeft = Math.min(left, Math.max(scrollLeft, left + BUTTON_PIXELS - clientWidth));
     if (list.current.contains(document.activeElement)) button.focus({ preventScroll: true });
   }, [current]);
 
