@@ -65,7 +65,7 @@ test('the wipe lays a cropped and turned photo on its original', SLOW, async () 
 });
 
 test('the waveform has a playhead, and neither a long name nor a note upsets the history', SLOW, async () => {
-  const { path, project } = await projectOf(await markedSound({ seconds: 2 }));
+  const { path, project } = await projectOf(await markedSound({ seconds: 2 }), { actor: 'agent:editor' });
   const name = 'a-very-long-name-for-a-branch-that-an-agent-made-up';
   await project.fork(name);
   const { page, rows } = await visitIn(browser, path);
