@@ -89,10 +89,14 @@ describe('a note stays on its material', () => {
   });
 
   test('through a relink to another frame rate', SLOW, async () => {
-    const { main, on } = await noted({ at: 4, end: 6 });
+    const { project, main, on, beside } = await noted({ at: 4, end: 6 });
     await main.cut({ ranges: ['0..1'] });
+    await project.export('main', beside('proxy.otio'));
+    await project.branch('returned').import(beside('proxy.otio'));
     await main.relink({ source: await markedVideo({ rate: 20, seconds: 10, sound: false }) });
     expect(await on()).toMatchObject({ start: 3, end: 5 });
+    await main.note({ at: 7, end: 8, text: 'On the full file' });
+    expect(await project.notes('returned')).toMatchObject([{ start: 3 }, { start: 7, end: 8 }]);
   });
 });
 

@@ -1,5 +1,5 @@
-import { type Found, MaterialMap } from '../mapping/material.js';
-import { inFilesOf } from '../mapping/relinked.js';
+import { type Found, lineage, MaterialMap } from '../mapping/material.js';
+import { inFilesOf, type Swaps, swapsBetween } from '../mapping/relinked.js';
 import { TimeParser } from '../mapping/time-parser.js';
 import { invalid } from '../params/parse.js';
 import { secondsOf } from '../time/format.js';
@@ -7,9 +7,10 @@ import type { Time } from '../time/parse.js';
 import { Ratio } from '../time/ratio.js';
 import type { Ticks } from '../time/ticks.js';
 import { ClipIndex, sourceAt, tickAt } from '../timeline/clip-index.js';
+import { footageOf } from '../timeline/media.js';
 import type { Range } from '../timeline/ops.js';
 import { merged } from '../timeline/ranges.js';
-import { reversedRange } from '../timeline/reversed.js';
+import { forwardTake, reversedRange } from '../timeline/reversed.js';
 import { type Clip, type Placed, placed, type Timeline } from '../timeline/timeline.js';
 import type { NotePlace } from './notes.js';
 import type { NotePin } from './record.js';
@@ -76,6 +77,17 @@ function startOf({ clip, position, from, isReversed }: Found, marked: Clip): num
   return !shows(from) && shows(from - 1) ? from - 1 : Math.min(from, position + clip.length - 1);
 }
 
+/** The takes whose footage another import plays from another file, as after a relink of one of the two. */
+function swapsByFile(then: Timeline, now: Timeline): Swaps {
+  const files = new Map(now.clips.map(({ media }) => [footageOf(media), media]));
+  const swaps = new Map(swapsBetween(then, now));
+  for (const { take, media: was } of then.clips) {
+    const [name, is = was] = [lineage(forwardTake(take)).at(-1) as string, files.get(footageOf(was))];
+    if (is.sha256 !== was.sha256 && !swaps.has(name)) swaps.set(name, { was, is });
+  }
+  return swaps;
+}
+
 /** Every place that plays the same part of the same file, under whichever take. */
 function findInFile({ clips }: Timeline, marked: Clip): Found[] {
   let end = 0;
@@ -104,7 +116,7 @@ export class PinFinder {
     private readonly now: Timeline,
     private readonly isOtherImport: boolean,
   ) {
-    this.#then = inFilesOf(then, now);
+    this.#then = inFilesOf(then, now, isOtherImport ? swapsByFile(then, now) : undefined);
     this.#now = ClipIndex.of(now.clips);
     this.#map = new MaterialMap(this.#then, now);
   }
