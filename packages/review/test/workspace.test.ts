@@ -10,11 +10,17 @@ const LONG = 'The opening drags, and the client asked twice for it to be tighter
 let launched: ReturnType<typeof launchBrowser> | undefined;
 afterAll(async () => (await launched)?.close());
 
-/** Runs in the page: whether an element is wholly in the window, with nothing over it. */
-function isInReach(element) {
-  const { left, top, right, bottom } = element.getBoundingClientRect();
-  const places = [top + 2, bottom - 2].map((y) => document.elementFromPoint((left + right) / 2, y));
-  return left >= 0 && right <= innerWidth && places.every((found) => element.contains(found));
+const PLAYER = 'main :is(.screen, .play, .inspector button, select)';
+
+/** Runs in the page: those elements that are not wholly in the window, or have something over them. */
+function unreachable(elements) {
+  const isInReach = (element) => {
+    const { left, top, right, bottom } = element.getBoundingClientRect();
+    const places = [top + 2, bottom - 2].map((y) => document.elementFromPoint((left + right) / 2, y));
+    return left >= 0 && right <= innerWidth && places.every((found) => element.contains(found));
+  };
+  if (elements.length === 0) return ['nothing was found'];
+  return elements.filter((element) => !isInReach(element)).map((element) => element.textContent || element.className);
 }
 
 async function visit() {
@@ -30,14 +36,7 @@ async function visit() {
     await page.setViewportSize({ width, height });
     await page.evaluate(() => new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve))));
   }
-  /** The names of the controls, and the pictures, that cannot be seen or pressed. */
-  async function outOfReach(...others) {
-    const names = ['Play', 'Compare', 'Revert', 'Fork', 'Label', 'Drop', ...others];
-    const all = names.map((name) => [name, name === 'Against' ? page.getByLabel(name) : button(name)]);
-    for (const picture of await page.locator('.screen').all()) all.push(['picture', picture]);
-    const reached = await Promise.all(all.map(([, locator]) => locator.evaluate(isInReach)));
-    return all.filter((_, index) => !reached[index]).map(([name]) => name);
-  }
+  const outOfReach = () => page.locator(PLAYER).evaluateAll(unreachable);
   const tab = (name) => page.getByRole('tab', { name });
   return { ...made, ...visiting, cut, button, resize, outOfReach, tab };
 }
@@ -45,13 +44,13 @@ async function visit() {
 describe('the frame of the page', { tags: ['slow'] }, () => {
   test('keeps the picture and its controls in view at every size', async () => {
     const { page, imported, click, pick, frames, resize, outOfReach, tab } = await visit();
-    for (const others of [[], ['Against', 'Swap']]) {
+    for (const comparing of [false, true]) {
       for (const size of SIZES) {
         await resize(size);
-        expect(await outOfReach(...others), size).toEqual([]);
-        expect((await page.locator('.screen').last().boundingBox()).height, size).toBeGreaterThan(70);
+        expect(await outOfReach(), size).toEqual([]);
+        expect(await page.evaluate(() => document.querySelector('.screen').clientHeight), size).toBeGreaterThan(70);
       }
-      if (others.length === 0) await click('Compare');
+      if (!comparing) await click('Compare');
       await soon(frames).toEqual([0, 0]);
     }
 
@@ -78,7 +77,7 @@ describe('the frame of the page', { tags: ['slow'] }, () => {
     await (await opened(path)).setPolicy({ rules: [{ type: 'export', decision: 'ask' }] });
     for (const name of ['one.mp4', 'two.mp4']) await project.export('main', beside(name));
     await tab('Actions, 2 waiting').waitFor();
-    expect(await button('Approve').first().evaluate(isInReach)).toBe(true);
+    expect(await button('Approve').first().evaluateAll(unreachable)).toEqual([]);
     // The cue is the only part of the list that belongs to no child of it.
     const isCued = (list) => {
       const { left, width, bottom } = list.getBoundingClientRect();
