@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
 import type { Failure } from './api.js';
-import { wordingOf } from './decide/messages.js';
+import { wordingOf } from './messages.js';
 
 const ICONS = {
   play: 'M5 3l8 5-8 5z',

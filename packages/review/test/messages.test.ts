@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { markedStill } from '../../../fixtures/index.mjs';
 import { RETRY } from '../../core/src/errors.js';
 import { projectOf } from '../../sdk/test/support/projects.js';
-import { wordingOf } from '../page/decide/messages.js';
+import { wordingOf } from '../page/messages.js';
 
 test('no hint for a program is shown, whatever the code', () => {
   for (const code of Object.keys(RETRY)) {

@@ -1,6 +1,6 @@
 // The SDK's errors tell a program what to call next. These tell a person what can be done on the page.
-import type { Failure } from '../api.js';
-import { shortId } from '../format.js';
+import type { Failure } from './api.js';
+import { shortId } from './format.js';
 
 /** What went wrong, and what to do about it. */
 type Wording = [what: string, next: string];
