@@ -27,5 +27,5 @@ export const phoneHevc = {
 export const noGrade = {
   name: 'no-grade',
   about: 'ten cuts in unrotated H.264 with a 2 s GOP, beside ffmpeg and smartcut',
-  run: ({ pieceOf, pick }) => cutsOnly('unrotated H.264', pieceOf({ seconds: pick(60, 120) }), 5),
+  run: ({ pieceOf }) => cutsOnly('unrotated H.264', pieceOf({ seconds: 120 }), 5),
 };

@@ -27,8 +27,8 @@ async function qualityOf(path, lossless) {
 export const quality = {
   name: 'quality',
   about: 'the size and PSNR of ten cuts and a grade',
-  async run({ pieceOf, pick }) {
-    const piece = pieceOf({ seconds: pick(12, 24) });
+  async run({ pieceOf }) {
+    const piece = pieceOf({ seconds: 30, loopSeconds: 10 });
     const [source, { edit, paths }] = [await piece.source(), await firstCase(piece)];
     const theirs = await qualityOf(paths.ffmpeg, await baseline(piece, edit, { crf: 0 }));
     const lossless = await timedExport(tempPath('bench.cutlog'), piece, edit, async (project) => {
