@@ -30,9 +30,9 @@ const ORDER = {
     public-tools.ts`,
   'mcp/src': 'context.ts approvals.ts server.ts serve.ts index.ts',
   'review/src': 'files.ts calls.ts server.ts index.ts',
-  'review/page': `api.ts format.ts keys.ts focus.ts size.ts latest-answer.ts messages.ts project.ts components.tsx
-    panels.tsx history player view.ts address.ts use-view.ts decide notes timeline transcript inspector.tsx
-    workspace.tsx app.tsx main.tsx`,
+  'review/page': `api.ts clamp.ts format.ts keys.ts focus.ts size.ts in-view.ts latest-answer.ts queue.ts messages.ts
+    project.ts components.tsx panels.tsx history player view.ts address.ts use-view.ts decide notes timeline transcript
+    inspector.tsx workspace.tsx app.tsx main.tsx`,
   'cli/src': 'status.ts terminal.ts progress.ts flags.ts plugins.ts parse read print commands main.ts bin.ts',
 };
 const PLACES = Object.entries(ORDER).flatMap(([root, names]) => names.split(/\s+/).map((name) => `${root}/${name}`));

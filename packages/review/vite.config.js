@@ -5,5 +5,12 @@ export default defineConfig({
   // Relative addresses keep the token, which is the first part of the path.
   base: './',
   logLevel: 'warn',
-  build: { outDir: '../dist/page', emptyOutDir: true, assetsDir: '', license: { fileName: 'licences.md' } },
+  build: {
+    outDir: '../dist/page',
+    emptyOutDir: true,
+    assetsDir: '',
+    license: { fileName: 'licences.md' },
+    // For older ones, `light-dark()` would be rewritten to something that ignores the root's `color-scheme`.
+    cssTarget: ['chrome123', 'firefox125', 'safari17.5'],
+  },
 });

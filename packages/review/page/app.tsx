@@ -8,7 +8,7 @@ function Empty() {
   return (
     <main class="blank">
       <h2>No edits yet</h2>
-      <p>Each step appears here as it is made. Start an agent on this project, or import a file yourself:</p>
+      <p>Each edit appears here as it is made. Start an agent on this project, or import a file yourself:</p>
       <code>cutlog import talk.mp4</code>
     </main>
   );

@@ -8,6 +8,10 @@ export function formatTime(seconds: number, withFraction = true): string {
   return written.slice(11, withFraction ? 22 : 19).replace(/^00:0?|^0/, '');
 }
 
+/** A moment or a range. */
+export const formatSpan = ({ start, end = start }: { start: number; end?: number }) =>
+  end > start ? `${formatTime(start)}–${formatTime(end)}` : formatTime(start);
+
 export function describe({ kind, duration, width, height, fps, hasAudio }: Facts): string {
   const parts = [
     duration !== undefined && formatTime(duration),

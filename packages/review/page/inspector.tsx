@@ -1,10 +1,10 @@
-import { useMemo, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { RecordSummary } from '#sdk';
 import { useAnswer } from './api.js';
 import { Fields, Icon, Problem } from './components.js';
 import { MOVES, type Move, MoveDialog } from './decide/move-dialog.js';
 import { asText, shortId } from './format.js';
-import { leadingTo } from './history/graph.js';
+import { warningText } from './messages.js';
 import type { Project } from './project.js';
 
 interface Props {
@@ -23,9 +23,9 @@ function Details({ step: { id, summary } }: Pick<Props, 'step'>) {
   if (error) return <Problem error={error} />;
   if (!record) return <progress aria-label="Reading the record" />;
   const { params, effect, why, actor, run } = record;
-  const warnings = 'warnings' in effect ? effect.warnings?.join('; ') : undefined;
+  const warnings = 'warnings' in effect ? effect.warnings?.map(warningText).join('. ') : undefined;
   const asked = Object.entries(params).map(([name, value]) => [name, asText(value)]);
-  return <Fields of={{ summary, ...Object.fromEntries(asked), warnings, ...why, actor, run, record: id }} />;
+  return <Fields of={{ summary, warnings, ...Object.fromEntries(asked), ...why, actor, run, record: id }} />;
 }
 
 function BaselinePicker({ project, step, baseline, setBaseline, swap }: Props & { baseline: RecordSummary }) {
@@ -64,14 +64,10 @@ export function Inspector(props: Props) {
     hold();
     setMove(chosen);
   };
-  const heads = project.branches.map(({ head }) => head);
-  const inForce = useMemo(() => leadingTo(heads, project.byId), [project.seq]);
-  // An edit that is set aside is on no branch to be dropped from.
-  const suits = ({ call, suits }: Move) => suits(step) && (call !== 'drop' || inForce.has(step.id));
   const byline = [
     step.actor,
     step.branch && `on ${step.branch}`,
-    new Date(step.createdAt).toLocaleString(),
+    new Date(step.createdAt).toLocaleString([], { dateStyle: 'medium', timeStyle: 'short' }),
     shortId(step.id),
   ];
   return (
@@ -100,7 +96,12 @@ export function Inspector(props: Props) {
             Compare
           </button>
           {MOVES.map((each) => (
-            <button key={each.name} type="button" disabled={!suits(each)} onClick={() => begin(each)}>
+            <button
+              key={each.name}
+              type="button"
+              disabled={!each.suits(step, project.inForce)}
+              onClick={() => begin(each)}
+            >
               <Icon name={each.icon} />
               {each.name}
             </button>

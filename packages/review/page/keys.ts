@@ -4,7 +4,8 @@ import { useLayoutEffect } from 'preact/hooks';
 const TAKES_ALL = 'textarea, select:not([data-page-keys]), input:not([type=range], [type=checkbox])';
 const TAKES_SPACE = 'button, summary, a[href], select, [type=checkbox], [role=button]';
 
-function isTaken({ target, key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+/** Whether a key is the browser's, a dialog's, or that of the control in focus. */
+export function isTaken({ target, key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
   if (ctrlKey || metaKey || altKey || document.querySelector('dialog[open]')) return true;
   return target instanceof Element && (target.matches(TAKES_ALL) || (key === ' ' && target.matches(TAKES_SPACE)));
 }

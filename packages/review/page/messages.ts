@@ -30,7 +30,16 @@ const NEXT: Record<string, string> = {
 
 /** Turns "fork.name must be short, received 7" into "The name must be short". */
 const withoutField = (message: string) =>
-  message.replace(/^(?:[\w[\]]+\.)*(\w+)(?:\[\d+\])? (must .*?)(?:, received .*)?$/s, 'The $1 $2');
+  message
+    .replace(/^(?:[\w[\]]+\.)*(\w+)(?:\[\d+\])? (must .*?)(?:, received .*)?$/s, 'The $1 $2')
+    .replace(/^The (\w+) must be an? \1 of /, 'The $1 must be ');
+
+/** The last clause of a warning, if it names a param or a call: only the agent can act on that. */
+const ADVICE = /[.;] (?:(?![.;] )[^"])*`\w+(?:: \w+)?`[^.;"]*$/;
+
+/** What a warning says has happened. One from an edit that a move has copied starts with the copy's id. */
+export const warningText = (warning: string) =>
+  warning.replace(/^(\w+) [\da-z]{12}: /, 'In the $1 edit: ').replace(ADVICE, '');
 
 function conflictWording(message: string, { record, type, conflicts }: Record<string, unknown>): Wording {
   if (conflicts) return [message, 'Only branches that start from the same file can be merged.'];

@@ -6,7 +6,7 @@ export type PanelName = 'Timeline' | 'History' | 'Notes' | 'Transcript' | 'Actio
 
 /** The panels that have a place of their own in the grid. The others share one, as tabs. */
 const PLACED: Record<Size, PanelName[]> = {
-  wide: ['Timeline', 'History', 'Actions'],
+  wide: ['Timeline', 'History', 'Notes', 'Transcript', 'Actions'],
   medium: ['Timeline'],
   low: [],
   narrow: [],
@@ -14,9 +14,9 @@ const PLACED: Record<Size, PanelName[]> = {
 
 interface TabsProps {
   tabs: PanelName[];
-  open: PanelName | undefined;
-  /** How many actions wait for the person. */
-  waiting: number;
+  open: PanelName;
+  /** How many things in a panel wait for the person. */
+  waiting: Partial<Record<PanelName, number>>;
   onChoose(name: PanelName): void;
 }
 
@@ -40,13 +40,13 @@ function Tabs({ tabs, open, waiting, onChoose }: TabsProps) {
           role="tab"
           aria-selected={name === open}
           aria-controls={`panel-${name}`}
-          aria-label={name === 'Actions' && waiting > 0 ? `Actions, ${waiting} waiting` : undefined}
+          aria-label={waiting[name] ? `${name}, ${waiting[name]} waiting` : undefined}
           tabIndex={name === open ? 0 : -1}
           onClick={() => onChoose(name)}
           onKeyDown={(event) => move(event, index)}
         >
           {name}
-          {name === 'Actions' && waiting > 0 && <span class="waiting-count">{waiting}</span>}
+          {waiting[name] ? <span class="waiting-count">{waiting[name]}</span> : null}
         </button>
       ))}
     </div>
@@ -55,7 +55,7 @@ function Tabs({ tabs, open, waiting, onChoose }: TabsProps) {
 
 interface Props extends Pick<TabsProps, 'waiting' | 'onChoose'> {
   size: Size;
-  panels: Record<PanelName, ComponentChildren>;
+  panels: Partial<Record<PanelName, ComponentChildren>>;
   chosen: PanelName | undefined;
 }
 
@@ -67,12 +67,12 @@ export function Panels({ size, panels, waiting, chosen, onChoose }: Props) {
 
   // An action that begins to wait comes forward, but never under the pointer or in place of what is being typed.
   const known = useRef(0);
-  const sharesPlace = tabs.includes('Actions');
+  const [sharesPlace, actions] = [tabs.includes('Actions'), waiting.Actions ?? 0];
   useLayoutEffect(() => {
     const inUse = document.querySelector('[role=tabpanel]:is(:hover, :focus-within)');
-    if (sharesPlace && waiting > known.current && !inUse) onChoose('Actions');
-    known.current = sharesPlace ? waiting : 0;
-  }, [waiting, sharesPlace]);
+    if (sharesPlace && actions > known.current && !inUse) onChoose('Actions');
+    known.current = sharesPlace ? actions : 0;
+  }, [actions, sharesPlace]);
 
   const placeOf = (name: PanelName) =>
     tabs.includes(name)
@@ -85,7 +85,7 @@ export function Panels({ size, panels, waiting, chosen, onChoose }: Props) {
       : { style: { gridArea: name.toLowerCase() } };
   return (
     <>
-      <Tabs {...{ tabs, open, waiting, onChoose }} />
+      {open && <Tabs {...{ tabs, open, waiting, onChoose }} />}
       {names.map((name) => (
         <div key={name} id={`panel-${name}`} class="panel" {...placeOf(name)}>
           {panels[name]}

@@ -8,6 +8,15 @@ const RETRY_MS = 1000;
 /** An overview whose `steps` are the whole log, and whose `actions` are all that have been heard of, oldest first. */
 export interface Project extends Overview {
   byId: ReadonlyMap<string, RecordSummary>;
+  /** The edits that some branch includes. The others are set aside. */
+  inForce: ReadonlySet<string>;
+}
+
+/** The edits that these branches include. */
+export function editsOn(branches: readonly { head: string }[], byId: Project['byId']): Set<string> {
+  const found = new Set(branches.map(({ head }) => head));
+  for (const id of found) found.add(byId.get(id)?.from ?? id);
+  return found;
 }
 
 let wake = () => {};
@@ -41,7 +50,10 @@ export function useProject(): { project?: Project; error?: Failure } {
         for (const step of result?.steps ?? []) byId.set(step.id, step);
         for (const action of result?.actions ?? []) actions.set(action.id, action);
         if (result?.more) continue;
-        if (result) setProject({ ...result, byId, steps: [...byId.values()], actions: [...actions.values()] });
+        if (result) {
+          const inForce = editsOn(result.branches, byId);
+          setProject({ ...result, byId, inForce, steps: [...byId.values()], actions: [...actions.values()] });
+        }
         await pause(error ? RETRY_MS : POLL_MS);
       }
     }

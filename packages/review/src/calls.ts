@@ -5,7 +5,6 @@ import type { ServedFiles } from './files.js';
 /** No call here takes a file's name or an address, so the page can reach nothing outside the project. */
 const PUBLIC = [
   'show',
-  'waveform',
   'revertTo',
   'fork',
   'label',
@@ -18,7 +17,6 @@ const PUBLIC = [
   'resume',
   'note',
   'notes',
-  'resolveNote',
   'acceptNote',
   'reopenNote',
 ] as const;

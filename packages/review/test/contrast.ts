@@ -46,3 +46,9 @@ export function writeEveryColour() {
     }
   }
 }
+
+/** Runs in the page: sets the theme, which Playwright cannot do in Firefox, and gives the colour behind the page. */
+export function setTheme(theme) {
+  document.documentElement.style.colorScheme = theme;
+  return getComputedStyle(document.body).backgroundColor;
+}

@@ -12,6 +12,8 @@ import { soon, visitIn } from './visiting.js';
 /** Answers by the first part of the path. One to `/slow` is answered when the test says so. */
 const receiver = createServer(async (request, response) => {
   await once(request.resume(), 'end');
+  // A kept connection that times out as it is used again would leave an upload's outcome unknown.
+  response.shouldKeepAlive = false;
   if (request.url.startsWith('/slow')) await once(receiver, 'release');
   if (request.url.startsWith('/lost')) return response.destroy();
   if (request.url.startsWith('/refused')) return response.writeHead(403).end();
@@ -38,11 +40,16 @@ async function visit() {
   const { page } = visiting;
   // Tall enough for three cards, which are pressed by their places.
   await page.setViewportSize({ width: 1280, height: 2200 });
-  await page.getByRole('heading', { name: 'Actions' }).waitFor();
+  await soon(() => page.locator('body').evaluate((body) => body.clientHeight)).toBe(2200);
+  // Its render is done, which the uploads would otherwise share the cores with.
+  await page.locator('video').waitFor();
   const card = (name) => page.locator('.card:visible').filter({ hasText: at(name) });
   const shows = (name, text) => soon(() => card(name).innerText()).toMatch(text);
   const placeOf = async (name, within = page) => {
-    const { x, y, width, height } = await within.getByRole('button', { name, exact: true }).boundingBox();
+    const button = within.getByRole('button', { name, exact: true });
+    // The log may show a write before its answer has come, until which the buttons are disabled.
+    await soon(() => button.isEnabled()).toBe(true);
+    const { x, y, width, height } = await button.boundingBox();
     return [x + width / 2, y + height / 2];
   };
   const boxes = (selector) =>

@@ -3,7 +3,7 @@ import { afterAll, expect, test } from 'vitest';
 import { markedStill, markedVideo } from '../../../fixtures/index.mjs';
 import { launchBrowser } from '../../../scripts/browser.mjs';
 import { projectOf } from '../../sdk/test/support/projects.js';
-import { faintTexts, writeEveryColour } from './contrast.js';
+import { faintTexts, setTheme, writeEveryColour } from './contrast.js';
 import { soon, visitIn } from './visiting.js';
 
 const SLOW = { tags: ['slow'] };
@@ -17,7 +17,7 @@ async function visit(path) {
     ...visiting,
     says: (text) => soon(() => dialog.innerText()).toMatch(text),
     closed: () => dialog.waitFor({ state: 'detached' }),
-    press: (name, within = page) => within.getByRole('button', { name, exact: true }).press('Enter'),
+    enterOn: (name, within = page) => within.getByRole('button', { name, exact: true }).press('Enter'),
     focusIsIn: (selector) =>
       soon(() => page.evaluate((all) => document.activeElement.matches(all), selector)).toBe(true),
   };
@@ -30,7 +30,7 @@ test('a merge shows its conflicts and effect, and is refused if either branch mo
   const warm = project.branch('warm');
   await main.amend(graded.id, { contrast: 1.2 });
   await warm.amend(graded.id, { contrast: 1.5 });
-  const { page, dialog, click, press, says, closed, focusIsIn } = await visit(path);
+  const { page, dialog, click, enterOn, says, closed, focusIsIn } = await visit(path);
   await click('Merge');
   for (const meanwhile of [() => warm.flip({ direction: 'vertical' }), () => main.trim({ start: 0, end: 0.5 })]) {
     await says(
@@ -44,7 +44,7 @@ test('a merge shows its conflicts and effect, and is refused if either branch mo
     await says('The branch has moved, so nothing was written');
     expect((await project.log()).at(-1).id).toBe(id);
     await page.locator(`#step-${id}`).waitFor();
-    await press('Look again');
+    await enterOn('Look again');
     await focusIsIn('dialog');
   }
   await dialog.getByLabel('Keep what warm did').check();
@@ -67,7 +67,7 @@ test('Enter typed ahead adds a label but moves none, and the focus never falls t
   const flipped = await main.flip({ direction: 'vertical' });
   await project.approve((await project.export('main', beside('out.png'))).effect.action);
   await project.purge(imported.effect.reads[0]);
-  const { page, calls, dialog, click, pick, press, says, closed, focusIsIn } = await visit(path);
+  const { page, calls, dialog, click, pick, enterOn, says, closed, focusIsIn } = await visit(path);
   const labelAhead = async (name) => {
     await pick(flipped);
     await click('Label');
@@ -87,19 +87,19 @@ test('Enter typed ahead adds a label but moves none, and the focus never falls t
   expect((await project.show('taken')).id).toBe(flipped.id);
 
   await pick(flipped);
-  await press('Drop', page.locator('.inspector'));
+  await enterOn('Drop', page.locator('.inspector'));
   await says(/Can still run\s+Approved, not yet run: export to .*press Deny/s);
-  await press('Drop', dialog);
+  await enterOn('Drop', dialog);
   await closed();
   await soon(() => page.locator('.inspector h2').innerText()).toMatch(/^drop/);
   await focusIsIn('.inspector');
 
   const purge = page.locator('.card', { hasText: 'purge' });
   expect(await purge.innerText()).toMatch(new RegExp(`Target\\s+${basename(photo)}`));
-  await press('Deny', purge);
+  await enterOn('Deny', purge);
   await focusIsIn('.card.denied');
   expect((await project.log()).at(-1).effect.summary).toBe(`person:ana denied the purge of ${basename(photo)}`);
-  await press('Halt');
+  await enterOn('Halt');
   await page.getByRole('button', { name: 'Resume' }).waitFor();
   await focusIsIn('header');
   await click('Resume');
@@ -137,19 +137,39 @@ test('the player, thumbnails and Halt recover when the connection is back', SLOW
 
 test('all text has a contrast of 4.5 in both themes', SLOW, async () => {
   const { path, project, main, imported } = await projectOf(await markedVideo({ seconds: 1 }));
+  const words = ['One', 'um', 'two', 'three', 'four'].map((text, at) => ({
+    text,
+    start: at / 5,
+    end: (at + 1) / 5,
+    speaker: 'Bo',
+  }));
+  await main.transcript({ words });
+  await main.text({ text: 'Title' });
+  const notes = [];
+  for (const at of [0, 0.3, 0.7]) notes.push(await main.note({ at, end: at + 0.1, text: 'Look here' }));
   const cut = await main.cut({ ranges: [{ start: 0.2, end: 0.4 }] }, { why: 'too long' });
+  for (const { id } of notes.slice(1)) await project.resolveNote(id, {}, { why: 'Done' });
+  await project.acceptNote(notes[2].id);
   for (const name of 'abcde') await project.fork(name, { from: cut.id });
   await project.label('start', imported.id);
   await project.purge(imported.effect.reads[0]);
   await project.halt();
   const { page, click, pick, says } = await visit(path);
+  await page.setViewportSize({ width: 1280, height: 2000 });
   await pick(cut);
   await page.locator('video').waitFor();
+  await page.getByRole('group', { name: 'Words' }).press('Shift+ArrowDown');
+  await page.locator('.of-title .item').click();
+  for (const drawn of ['.speech del', '.marked', '.was-cut', 'li.accepted', '.of-notes .resolved', '.origin li']) {
+    await page.locator(drawn).first().waitFor();
+  }
   await click('Revert');
   await says('Afterwards');
   await page.evaluate(writeEveryColour);
-  for (const colorScheme of ['light', 'dark']) {
-    await page.emulateMedia({ colorScheme });
-    expect(await page.evaluate(faintTexts), colorScheme).toEqual([]);
+  const papers = new Set();
+  for (const theme of ['light', 'dark']) {
+    papers.add(await page.evaluate(setTheme, theme));
+    expect(await page.evaluate(faintTexts), theme).toEqual([]);
   }
+  expect(papers.size).toBe(2);
 });

@@ -8,9 +8,10 @@ test('a halt lets the page look, and stops everything else', { tags: ['slow'] },
   const flipped = await main.flip({ direction: 'vertical' });
   const { call } = await served(path);
   await call({ call: 'halt' });
-  for (const name of ['playable', 'thumbnail', 'waveform']) {
+  for (const name of ['playable', 'thumbnail']) {
     expect(await call({ call: name, params: { ref: 'main' } })).toEqual({ result: { url: expect.any(String) } });
   }
+  expect((await call({ call: 'peaks', params: { ref: 'main', start: 0, end: 1, count: 2 } })).result).toHaveLength(2);
   expect((await call({ call: 'drop', branch: 'main', params: { ref: flipped.id } })).error.code).toBe('HALTED');
   const attempts = [
     () => project.render('main'),

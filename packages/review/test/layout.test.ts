@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { formatTime } from '../page/format.js';
-import { layOut, leadingTo, MOST_LANES } from '../page/history/graph.js';
+import { layOut, MOST_LANES } from '../page/history/graph.js';
 import { across } from '../page/player/pairing.js';
+import { editsOn } from '../page/project.js';
 
 const edit = (id, from, branch = 'main') => ({ id, kind: 'edit', branch, from, shows: id });
 const move = (id, from, shows, branch = 'main') => ({ id, kind: 'pointer', branch, from, shows });
@@ -18,7 +19,9 @@ test('a fork and a reverted edit each get a lane, which ends at the edit that th
   ];
   const drawn = layOut(steps).map(({ step, lane, arriving }) => `${step.id} ${lane} <${arriving.map((l) => l.lane)}>`);
   expect(drawn).toEqual(['halt null <>', 'revert 0 <>', 'crop 1 <>', 'speed 2 <>', 'fork 1 <1>', 'import 0 <0,2,1>']);
-  expect(leadingTo(['crop'], new Map(steps.map((step) => [step.id, step])))).toEqual(new Set(['crop', 'import']));
+  expect(editsOn([{ head: 'crop' }], new Map(steps.map((step) => [step.id, step])))).toEqual(
+    new Set(['crop', 'import']),
+  );
 });
 
 test('a merge has a second line, which ends at the last step of the other side', () => {

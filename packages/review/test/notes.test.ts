@@ -23,9 +23,6 @@ async function visit(source) {
     panel,
     box: panel.getByRole('textbox', { name: 'Note' }),
     items: panel.getByRole('listitem'),
-    async press(...keys) {
-      for (const key of keys) await page.keyboard.press(key);
-    },
     /** What the agent reads, once there is something. */
     async received() {
       await soon(openNotes).toHaveLength(1);
@@ -57,6 +54,8 @@ test('a note goes to the agent, is answered, reopened, answered again and accept
   await main.cut(cutOf(20, 25));
   await project.resolveNote(note.id, {}, { why: 'Tightened what leads up to it' });
   await items.getByText('Tightened what leads up to it').waitFor();
+  // The player still shows the record before the answer.
+  await page.getByRole('toolbar', { name: 'notes track' }).getByTitle('jolt (answered)').waitFor();
   await press('Escape', 'Home');
   await soon(frames).toEqual([0]);
   await click('Before and after');
@@ -100,6 +99,7 @@ test('a range is noted, reopened and accepted by keyboard alone at 380 px', SLOW
 
   await project.resolveNote(note.id, {}, { why: 'It has to be' });
   await items.getByText('Answered without an edit').waitFor();
+  await page.getByRole('tab', { name: 'Notes, 1 waiting' }).waitFor();
   await use('Reopen');
   await press('Enter');
   await received();

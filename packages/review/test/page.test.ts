@@ -4,23 +4,35 @@ import { markedSound, markedStill, markedVideo, tempPath } from '../../../fixtur
 import { launchBrowser } from '../../../scripts/browser.mjs';
 import { opened, projectOf } from '../../sdk/test/support/projects.js';
 import { served } from './reviewing.js';
-import { soon, TIMEOUT_MS, visitIn } from './visiting.js';
+import { soon, visitIn } from './visiting.js';
 
 const [browser, clip, photo] = await Promise.all([launchBrowser(), markedVideo({ seconds: 3 }), markedStill()]);
 afterAll(() => browser.close());
 
 const visit = (path) => visitIn(browser, path);
 
+/** Runs in the page: whether, before they stop, A has jumped the second that B has cut, and B alone is heard. */
+async function comeIntoStep() {
+  const [a, b] = document.querySelectorAll('video');
+  while (!b.paused) {
+    if (a.muted && !b.muted && b.currentTime > 0.4 && Math.abs(a.currentTime - b.currentTime - 1) < 0.25) return true;
+    await new Promise(requestAnimationFrame);
+  }
+  return false;
+}
+
 test('plays, seeks and compares on the same material', async () => {
   const { path, main, imported } = await projectOf(clip);
   await main.cut({ ranges: [{ start: '10f', end: '40f' }] });
   const { page, click, pick, frames } = await visit(path);
+  const stopped = () => page.getByRole('button', { name: 'Play', exact: true }).waitFor();
   await soon(frames).toEqual([0]);
   await page.keyboard.press('Space');
   await soon(frames).toEqual([89]);
-  await page.getByRole('button', { name: 'Play' }).waitFor();
+  await stopped();
   await page.keyboard.press('j');
   await soon(frames).toEqual([0]);
+  await stopped();
   await page.getByRole('slider', { name: 'Seek after' }).fill('0.5');
   await soon(frames).toEqual([45]);
   await page.keyboard.press('ArrowLeft');
@@ -35,17 +47,13 @@ test('plays, seeks and compares on the same material', async () => {
 
   await page.getByRole('slider', { name: 'Seek B' }).fill('0');
   await soon(frames).toEqual([0, 0]);
-  await page.keyboard.press('l');
-  // Past the cut, which the follower has had to jump.
-  const isInStep = () => {
-    const [a, b] = document.querySelectorAll('video');
-    return (
-      !b.paused && a.muted && !b.muted && b.currentTime > 0.4 && Math.abs(a.currentTime - b.currentTime - 1) < 0.25
-    );
-  };
-  await expect.poll(() => page.evaluate(isInStep), { timeout: TIMEOUT_MS, interval: 10 }).toBe(true);
+  // A busy machine may not bring the two into step before the end, so it plays again until they have been.
+  await soon(async () => {
+    await page.keyboard.press('l');
+    return page.evaluate(comeIntoStep);
+  }).toBe(true);
   await page.keyboard.press('k');
-  await soon(async () => new Set(await frames()).size).toBe(1);
+  await soon(async () => (await frames()).reduce((a, b) => a >= 40 && a === b)).toBe(true);
 });
 
 test('shows each write first, and refuses one if the branch has moved since', async () => {

@@ -19,7 +19,7 @@ test('shows every track, says which edits made a thing, and drops one', SLOW, as
   ]);
   const { path, project, main } = await projectOf(clip, { actor: 'agent:editor' });
   await main.cut({ ranges: [{ start: 1, end: 1.5 }] }, { why: 'A cough' });
-  await main.cutaway({ source: clip, start: 0.2, end: 0.6 });
+  await main.cutaway({ source: await markedVideo({ seconds: 1 }), start: 0.2, end: 0.6 });
   await main.overlay({ source: photo, width: 20, end: 1 });
   await main.text({ text: '<b>Hello</b>', start: 1.5, end: 2 }, { why: 'Greet them' });
   await main.captions({ cues: [{ text: 'First words', start: 0, end: 1 }] });
@@ -31,8 +31,20 @@ test('shows every track, says which edits made a thing, and drops one', SLOW, as
   const { page, click, pick, dialog } = await visitIn(browser, path);
   const names = ['notes', 'before', 'after', 'cutaway', 'overlay', 'titles', 'captions', 'sound', 'added', 'music'];
   await soon(() => page.locator('.track:has([role="toolbar"]) .track-name').allTextContents()).toEqual(names);
-  await page.locator('.frame').first().waitFor();
-  await page.locator('.peaks').first().waitFor();
+  for (const drawn of ['.picture .frame', '.of-cutaway .frame', '.peaks']) await page.locator(drawn).first().waitFor();
+
+  // A drag scrubs if it begins on a track, wherever it goes, and not if it only crosses one.
+  const { x, y, width } = await page.getByRole('toolbar', { name: 'after track' }).boundingBox();
+  const drag = async (from, to) => {
+    await page.mouse.move(...from);
+    await page.mouse.down();
+    await page.mouse.move(...to, { steps: 4 });
+    await page.mouse.up();
+  };
+  await drag([x + 5, y + 5], [x + width * 0.5, y - 200]);
+  await soon(positionOn(page)).toMatch(/^0:01.2/);
+  await drag([x + width * 0.9, 20], [x + width * 0.9, y + 5]);
+  expect(await positionOn(page)()).toMatch(/^0:01.2/);
 
   await itemsOf(page, 'notes').click();
   await soon(positionOn(page)).toBe('0:02.20');

@@ -23,7 +23,6 @@ test('the transcript strikes cut words, seeks, follows and marks a range', { tag
   const word = (frame) => text.getByText(`w${frame}`, { exact: true });
   const spoken = () => text.locator('[aria-current]').allTextContents();
   const scrolled = () => text.evaluate(({ scrollTop }) => scrollTop);
-  await page.getByRole('tab', { name: 'Transcript' }).click();
   await panel.getByText('No transcript').waitFor();
 
   await main.transcript({ words });
@@ -69,6 +68,5 @@ test('the transcript strikes cut words, seeks, follows and marks a range', { tag
   const [source] = imported.effect.reads;
   await project.approve((await project.purge(source)).id);
   await project.purge(source);
-  await page.getByRole('tab', { name: 'Transcript' }).click();
   await panel.getByText('No transcript').waitFor();
 });

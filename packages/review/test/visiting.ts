@@ -50,6 +50,9 @@ export async function visitIn(browser, path) {
     dialog,
     rows: page.getByRole('listbox').getByRole('option'),
     click: (name, within = page) => within.getByRole('button', { name, exact: true }).click(),
+    async press(...keys) {
+      for (const key of keys) await page.keyboard.press(key);
+    },
     pick: ({ id }) => page.locator(`#step-${id}`).click(),
     frames: () => page.locator('video').evaluateAll(framesIn, STRIPES),
   };

@@ -54,6 +54,11 @@ describe('the frame of the page', { tags: ['slow'] }, () => {
       await soon(frames).toEqual([0, 0]);
     }
 
+    await resize('1360x860');
+    expect(await page.locator('.timeline, .history, .notes, .transcript, .actions').evaluateAll(unreachable)).toEqual(
+      [],
+    );
+
     await resize('640x720');
     await tab('History').press('ArrowRight');
     await page.getByRole('button', { name: /^removed/ }).press('Enter');
@@ -101,7 +106,7 @@ describe('the frame of the page', { tags: ['slow'] }, () => {
   });
 
   test('leaves a key to the control that needs it, and offers Drop only on an edit in force', async () => {
-    const { page, path, project, main, imported, cut, beside, button, click, pick, frames, tab } = await visit();
+    const { page, path, project, main, imported, cut, beside, button, click, pick, frames } = await visit();
     await click('Compare');
     await soon(frames).toEqual([0, 0]);
     await page.getByLabel('Against').press('ArrowRight');
@@ -117,8 +122,7 @@ describe('the frame of the page', { tags: ['slow'] }, () => {
     await soon(frames).toEqual([1]);
     await page.getByText('Denied actions').press('Space');
     await button('Approve after all').waitFor();
-    await tab('Notes').click();
-    const field = page.getByRole('tabpanel').getByRole('textbox');
+    const field = page.getByRole('textbox', { name: 'Note' });
     await field.pressSequentially('jkl c');
     await field.press('ArrowLeft');
     expect([await field.inputValue(), await frames()]).toEqual(['jkl c', [1]]);

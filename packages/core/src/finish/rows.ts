@@ -1,5 +1,5 @@
 import { secondsOf } from '../time/format.js';
-import type { Span } from '../timeline/facts.js';
+import type { Span, TimelineClip } from '../timeline/facts.js';
 import type { Range } from '../timeline/ops.js';
 import type { BuiltInSteps } from '../timeline/steps.js';
 import { type Applied, placed, type Timeline } from '../timeline/timeline.js';
@@ -14,6 +14,8 @@ export interface RowItem extends Span {
   name: string;
   /** The id of the edit that added it. */
   record: string;
+  /** For a cutaway: what it shows of its source. */
+  clip?: TimelineClip;
 }
 
 /** Items of one kind, in order. None overlaps another. */
@@ -71,7 +73,9 @@ function packed(items: RowItem[]): RowItem[][] {
 /** All that plays beside the main clips, in the rows in which an editor would draw it. */
 export function rowsOfTracks(timeline: Timeline): TrackRow[] {
   const layered = listTracks(timeline).flatMap(({ kind, name, record, clips }) =>
-    clips.map(({ start, end }): Found => ({ kind, name, record, start, end })),
+    clips.map(
+      (clip): Found => ({ kind, name, record, start: clip.start, end: clip.end, ...(kind === 'cutaway' && { clip }) }),
+    ),
   );
   const found = [...layered, ...drawnItems(timeline), ...captionItems(timeline)];
   return KINDS.flatMap((wanted) =>

@@ -1,6 +1,7 @@
 import type { PointerRecord } from '#sdk';
 import { Fields } from '../components.js';
 import { counted, describe, shortId, statusOf } from '../format.js';
+import { warningText } from '../messages.js';
 import type { Project } from '../project.js';
 
 const MOST_LISTED = 6;
@@ -44,7 +45,7 @@ export function Effect({ effect, project }: { effect: PointerRecord['effect']; p
           Now: before && from && `${describe(before)} (${shortId(from)})`,
           Afterwards: describe(after),
           'Not undone': listed(standing.map((id) => actionLine(project, id))),
-          Warnings: listed(warnings),
+          Warnings: listed(warnings.map(warningText)),
           'Set aside': listed(abandoned.filter((id) => !(id in copies)).map((id) => editLine(project, id))),
         }}
       />

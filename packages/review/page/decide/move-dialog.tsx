@@ -17,17 +17,26 @@ export interface Move {
   title: string;
   /** What kind of name it asks for. Without one, it moves a branch. */
   names?: string;
-  suits(step: RecordSummary): boolean;
+  suits(step: RecordSummary, inForce: ReadonlySet<string>): boolean;
 }
 
 const showsMedia = ({ shows }: RecordSummary) => shows !== null;
+
+export const DROP: Move = {
+  name: 'Drop',
+  icon: 'drop',
+  call: 'drop',
+  title: 'Drop',
+  // An edit that is set aside is on no branch to be dropped from.
+  suits: ({ id, kind, from }, inForce) => kind === 'edit' && from !== null && inForce.has(id),
+};
 
 export const MOVES: Move[] = [
   { name: 'Revert', icon: 'revert', call: 'revertTo', title: 'Revert to', suits: showsMedia },
   { name: 'Fork', icon: 'fork', call: 'fork', title: 'Fork from', names: 'Branch name', suits: showsMedia },
   { name: 'Merge', icon: 'merge', call: 'merge', title: 'Merge', suits: () => true },
   { name: 'Label', icon: 'label', call: 'label', title: 'Label', names: 'Label name', suits: showsMedia },
-  { name: 'Drop', icon: 'drop', call: 'drop', title: 'Drop', suits: ({ kind, from }) => kind === 'edit' && !!from },
+  DROP,
 ];
 
 type Props = DialogProps & { move: Move };

@@ -41,10 +41,10 @@ export function OpenActions({ project: { actions, mediaVersion }, onWatch }: Pro
   );
   return (
     <aside class="actions" aria-label="Actions">
-      <header>
+      <header class="panel-title">
         <h2>Actions</h2>
         <span class={waiting > 0 ? 'waiting' : 'quiet'}>{waiting || 'None'} waiting</span>
-        <button type="button" class="clear" disabled={listed.every(isOpen)} onClick={clear}>
+        <button type="button" disabled={listed.every(isOpen)} onClick={clear}>
           Clear finished
         </button>
       </header>

@@ -64,10 +64,3 @@ export function layOut(steps: readonly RecordSummary[]): Row[] {
     return { step, lane, passing, arriving, leaving, joining };
   });
 }
-
-/** The edits that lead to any of these heads. */
-export function leadingTo(heads: readonly string[], byId: ReadonlyMap<string, RecordSummary>): Set<string> {
-  const found = new Set(heads);
-  for (const id of found) found.add(byId.get(id)?.from ?? id);
-  return found;
-}

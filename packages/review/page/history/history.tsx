@@ -4,7 +4,7 @@ import { Icon } from '../components.js';
 import { counted } from '../format.js';
 import { useKeys } from '../keys.js';
 import type { Project } from '../project.js';
-import { layOut, leadingTo } from './graph.js';
+import { layOut } from './graph.js';
 import { Lanes, ROW_HEIGHT } from './lanes.js';
 import { Thumbnail } from './thumbnail.js';
 import { Words } from './words.js';
@@ -31,16 +31,15 @@ function graphOf({ steps, branches, labels, byId }: Project) {
     ...labels.map(({ name, head }) => ({ name, at: head, look: 'label' })),
   ];
   const lanes = 1 + rows.reduce((widest, { lane, joining }) => Math.max(widest, lane ?? 0, joining?.lane ?? 0), 0);
-  const heads = branches.map(({ head }) => head);
   const madeAt = ({ at }: { at: string }) => byId.get(at)?.createdAt ?? '';
   const recent = new Set(tags.toSorted((a, b) => (madeAt(a) < madeAt(b) ? 1 : -1)).slice(0, MOST_SHORTCUTS));
   const shortcuts = tags.filter((tag) => recent.has(tag));
-  return { rows, hueOf, tags, shortcuts, lanes, inForce: leadingTo(heads, byId) };
+  return { rows, hueOf, tags, shortcuts, lanes };
 }
 
 /** The log as a graph, newest first. Only the rows in view are in the document. */
 export function History({ project, step, baseline, following, onFollow, onPick }: Props) {
-  const { rows, hueOf, tags, shortcuts, lanes, inForce } = useMemo(() => graphOf(project), [project]);
+  const { rows, hueOf, tags, shortcuts, lanes } = useMemo(() => graphOf(project), [project]);
   const list = useRef<HTMLDivElement>(null);
   const [scrolled, setScrolled] = useState(0);
   const active = baseline ?? step;
@@ -80,10 +79,15 @@ export function History({ project, step, baseline, following, onFollow, onPick }
   const shown = rows.slice(first, scrolled + Math.ceil(screen.height / ROW_HEIGHT) + SPARE_ROWS);
   return (
     <aside class="history" aria-label="History">
-      <header>
+      <header class="panel-title">
         <h2>History</h2>
         <span class="quiet">{counted(rows.length, 'record')}</span>
-        <button type="button" aria-pressed={following} title="Show each new step" onClick={() => onFollow(!following)}>
+        <button
+          type="button"
+          aria-pressed={following}
+          title="Show each new record"
+          onClick={() => onFollow(!following)}
+        >
           Follow
         </button>
       </header>
@@ -99,7 +103,7 @@ export function History({ project, step, baseline, following, onFollow, onPick }
         ref={list}
         class="rows"
         role="listbox"
-        aria-label="Steps"
+        aria-label="Records"
         aria-activedescendant={`step-${active.id}`}
         tabIndex={0}
         onMouseLeave={release}
@@ -108,7 +112,7 @@ export function History({ project, step, baseline, following, onFollow, onPick }
         <div style={{ height: `${rows.length * ROW_HEIGHT}px`, paddingTop: `${first * ROW_HEIGHT}px` }}>
           {shown.map((row, offset) => {
             const { id, kind, shows, note } = row.step;
-            const setAside = kind === 'edit' && !inForce.has(id);
+            const setAside = kind === 'edit' && !project.inForce.has(id);
             return (
               // biome-ignore lint/a11y/useKeyWithClickEvents: the arrow keys move through the list as a whole
               <div

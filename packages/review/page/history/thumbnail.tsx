@@ -1,70 +1,21 @@
-import { useEffect, useRef, useState } from 'preact/hooks';
-import { ask, type Outcome } from '../api.js';
+import { useState } from 'preact/hooks';
 import { Icon } from '../components.js';
+import { useInView } from '../in-view.js';
+import { Queue, useQueued } from '../queue.js';
 
-const AT_ONCE = 2;
-/** A row that is scrolled past sooner than this costs nothing. */
-const LINGER_MS = 120;
+const thumbnails = new Queue<'thumbnail'>(2);
 
-type Drawn = Outcome<{ url: string } | null>;
-
-const drawn = new Map<string, Drawn>();
-const waiting: (() => Promise<void>)[] = [];
-let running = 0;
-
-async function work(): Promise<void> {
-  if (running >= AT_ONCE) return;
-  running++;
-  for (let job = waiting.shift(); job; job = waiting.shift()) await job();
-  running--;
-}
-
-/** Queues a thumbnail, and gives the function that calls it off. */
-function enqueue(id: string, key: string, onDrawn: () => void): () => void {
-  const unwanted = new AbortController();
-  const { signal } = unwanted;
-  const timer = setTimeout(() => {
-    waiting.push(async () => {
-      const outcome = drawn.get(key) ?? (await ask({ call: 'thumbnail', params: { ref: id } }, { signal }));
-      if (signal.aborted) return;
-      drawn.set(key, outcome);
-      onDrawn();
-    });
-    work();
-  }, LINGER_MS);
-  return () => {
-    clearTimeout(timer);
-    unwanted.abort();
-  };
-}
-
-/** A small picture of an edit, asked for only while it is in view. */
+/** A small picture of an edit, asked for only while it is in view. Sound has none. */
 export function Thumbnail({ id, mediaVersion }: { id: string; mediaVersion: string }) {
-  const box = useRef<HTMLSpanElement>(null);
-  const [, redraw] = useState({});
+  const { element, inView } = useInView<HTMLSpanElement>();
   const key = `${id} ${mediaVersion}`;
-  const outcome = drawn.get(key);
-  useEffect(() => {
-    if (outcome || !box.current) return;
-    let cancel = () => {};
-    const observer = new IntersectionObserver((entries) => {
-      cancel();
-      if (entries.at(-1)?.isIntersecting) cancel = enqueue(id, key, () => redraw({}));
-    });
-    observer.observe(box.current);
-    return () => {
-      observer.disconnect();
-      cancel();
-    };
-  }, [key, outcome]);
-  const lost = () => {
-    drawn.set(key, { error: { message: 'The picture has left the cache', hint: '' } });
-    redraw({});
-  };
+  const { result, error } = useQueued(thumbnails, key, inView ? { call: 'thumbnail', params: { ref: id } } : null);
+  const [lost, setLost] = useState<string>();
+  const problem = lost === key ? 'The picture has left the cache' : error?.message;
   return (
-    <span ref={box} class={outcome ? 'thumbnail' : 'thumbnail awaited'} title={outcome?.error?.message}>
-      {outcome?.result && <img src={outcome.result.url} alt="" onError={lost} />}
-      {outcome && !outcome.result && <Icon name={outcome.error ? 'picture' : 'sound'} />}
+    <span ref={element} class={result === undefined && !problem ? 'thumbnail awaited' : 'thumbnail'} title={problem}>
+      {problem ? <Icon name="picture" /> : result && <img src={result.url} alt="" onError={() => setLost(key)} />}
+      {result === null && <Icon name="sound" />}
     </span>
   );
 }

@@ -17,8 +17,8 @@ interface Props {
 }
 
 /** What a row of the history says. */
-export function Words({ step: { type, summary, actor, reason }, note, sides, tags, setAside }: Props) {
-  const said = note?.summary ?? summary;
+export function Words({ step: { type, summary, text, actor, reason }, note, sides, tags, setAside }: Props) {
+  const said = note?.text ?? text ?? note?.summary ?? summary;
   const by = (
     <span class="actor" title={actor}>
       {actor}

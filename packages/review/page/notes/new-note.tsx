@@ -2,11 +2,10 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Pairing } from '#sdk';
 import { Problem } from '../components.js';
 import { useWrite } from '../decide/write.js';
-import { shortId } from '../format.js';
+import { formatSpan, shortId } from '../format.js';
 import { type Transport, useTransport } from '../player/transport.js';
 import { branchOf, type Project } from '../project.js';
 import type { Marking } from './marking.js';
-import { placeText } from './place.js';
 import { TextBox } from './text-box.js';
 
 interface Props {
@@ -28,7 +27,7 @@ function Place({ pairing, transport, marking }: Pick<Props, 'pairing' | 'transpo
   const elsewhere = pairing && mark.asOf !== pairing.b.id;
   return (
     <span class={marking.mark ? 'place pinned' : 'place'}>
-      {mark.still ? 'This picture' : placeText(mark.start, mark.end)}
+      {mark.still ? 'This picture' : formatSpan(mark)}
       {elsewhere && ` of ${mark.asOf === pairing.a?.id && transport.lead === 'a' ? 'A' : shortId(mark.asOf)}`}
     </span>
   );

@@ -3,15 +3,17 @@ import type { Note } from '#sdk';
 import { ask } from '../api.js';
 import { Icon, Problem } from '../components.js';
 import { ignoreRepeat, useWrite } from '../decide/write.js';
-import { formatTime, shortId } from '../format.js';
+import { formatSpan, formatTime, shortId } from '../format.js';
 import type { Project } from '../project.js';
 import type { View } from '../view.js';
-import { placeText } from './place.js';
 import { TextBox } from './text-box.js';
 
 type Answer = NonNullable<Note['answer']>;
 
 const STATUS = { open: 'Open', resolved: 'Answered', accepted: 'Accepted' };
+
+export const standingOf = ({ status, answer, answerElsewhere }: Note) =>
+  status === 'accepted' && !(answer ?? answerElsewhere) ? 'Closed' : STATUS[status];
 
 interface Props {
   project: Project;
@@ -42,7 +44,7 @@ function AnswerText({ project, answer, inForce }: { project: Project; answer: An
       {answer.edit === answer.before ? (
         <p class="quiet">Answered without an edit</p>
       ) : (
-        <p>
+        <p class="edit" title={edit?.summary}>
           <b>{edit?.type ?? shortId(answer.edit)}</b> {edit?.summary}
         </p>
       )}
@@ -86,7 +88,7 @@ function Reopening({ onSend, onCancel }: { onSend(remark: string): void; onCance
 
 function whereText({ start, end, near = 0, cut }: Note): string {
   if (cut) return `near ${formatTime(near)}`;
-  return start === null ? 'This picture' : placeText(start, end ?? start);
+  return start === null ? 'This picture' : formatSpan({ start, end: end ?? start });
 }
 
 export function NoteItem({ project, note, version, isNew, onSeek, view }: Props) {
@@ -125,7 +127,7 @@ export function NoteItem({ project, note, version, isNew, onSeek, view }: Props)
         </button>
         <span class="quiet">{note.actor}</span>
         <span class="standing" aria-live="polite">
-          {status === 'accepted' && !answer ? 'Closed' : STATUS[status]}
+          {standingOf(note)}
         </span>
       </div>
       <p class="said" dir="auto">

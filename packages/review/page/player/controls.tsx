@@ -38,7 +38,7 @@ export function Controls({ transport, children }: { transport: Transport; childr
         <kbd>K</kbd>
         <kbd>L</kbd> shuttle <kbd>←</kbd>
         <kbd>→</kbd> frame <kbd>↑</kbd>
-        <kbd>↓</kbd> step
+        <kbd>↓</kbd> history
       </p>
       {children}
     </div>

@@ -19,13 +19,15 @@ export function across(links: Pairing['links'], side: Side, time: number): { tim
   return link.reversed ? { time: link[other].end - passed, pace: -pace } : { time: link[other].start + passed, pace };
 }
 
+export const KINDS = ['removed', 'added', 'moved', 'altered'] as const;
+
 export interface Difference extends Span {
-  kind: 'removed' | 'added' | 'altered' | 'moved';
+  kind: (typeof KINDS)[number];
   side: Side;
 }
 
+export const sideOf = (kind: Difference['kind']): Side => (kind === 'removed' ? 'a' : 'b');
+
 export function differencesIn(pairing: Pairing): Difference[] {
-  return (['removed', 'added', 'moved', 'altered'] as const).flatMap((kind) =>
-    pairing[kind].map((span): Difference => ({ ...span, kind, side: kind === 'removed' ? 'a' : 'b' })),
-  );
+  return KINDS.flatMap((kind) => pairing[kind].map((span) => ({ ...span, kind, side: sideOf(kind) })));
 }

@@ -4,7 +4,7 @@ import { useAnswer } from '../api.js';
 import { Problem } from '../components.js';
 import type { Side } from './pairing.js';
 import { type Transport, useTransport } from './transport.js';
-import { Waveform } from './waveform.js';
+import { WholeSound } from './waveform.js';
 
 /** Holding an arrow key passes through records, and starts a render for none of them. */
 const SETTLE_MS = 120;
@@ -76,7 +76,7 @@ export function Screen({ cut, side, format, full, mediaVersion, transport }: Pro
     <>
       {facts.kind === 'audio' ? (
         <div class="veil">
-          <Waveform {...{ id, side, transport }} duration={facts.duration ?? 0} />
+          <WholeSound {...{ id, side, transport }} duration={facts.duration ?? 0} />
           <audio {...media} ref={attach} preload="auto" />
         </div>
       ) : (

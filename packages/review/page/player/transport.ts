@@ -1,5 +1,6 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Pairing } from '#sdk';
+import { clamp } from '../clamp.js';
 import { across, otherThan, type Side } from './pairing.js';
 
 const FASTEST = 8;
@@ -10,8 +11,6 @@ const MOST_DRIFT = 0.25;
 /** Browsers keep time in microseconds, so the very start of a frame may round into the one before. */
 const INSIDE_FRAME = 0.0005;
 const AUDIO_STEPS = 25;
-
-const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(most, value));
 
 /** The clock of one or two players. One side leads and is heard; the other keeps to the same material. */
 export class Transport {

@@ -5,13 +5,12 @@ import { type Transport, useTransport } from './transport.js';
 
 const SLICES = 1000;
 
-/** A bar for each level, about the middle. The square root shows quiet speech beside loud. */
-function outlineOf(levels: readonly number[]): string {
-  const bar = (level: number, index: number) => {
-    const reach = Math.max(0.002, Math.sqrt(Math.min(1, level)) * 0.4);
-    return `M${index} ${0.5 - reach}h1v${2 * reach}h-1z`;
-  };
-  return levels.map(bar).join('');
+/** A path between -1 and 1, a unit wide for each level. The square root shows quiet speech beside loud. */
+export function outlineOf(levels: readonly number[]): string {
+  const reaches = levels.map((level) => Math.max(0.01, Math.sqrt(Math.min(1, level))).toFixed(3));
+  const upper = reaches.map((reach) => `V-${reach}h1`);
+  const lower = reaches.toReversed().map((reach) => `V${reach}h-1`);
+  return `M0 0${upper.join('')}${lower.join('')}z`;
 }
 
 interface Props {
@@ -22,7 +21,7 @@ interface Props {
 }
 
 /** The whole of a sound, with the playhead. A click seeks. */
-export function Waveform({ id, duration, side, transport }: Props) {
+export function WholeSound({ id, duration, side, transport }: Props) {
   useTransport(transport);
   const { result } = useAnswer({ call: 'peaks', params: { ref: id, start: 0, end: duration, count: SLICES } });
   const outline = useMemo(() => outlineOf(result ?? []), [result]);
@@ -36,12 +35,12 @@ export function Waveform({ id, duration, side, transport }: Props) {
       class="whole-sound"
       role="img"
       aria-label="Waveform"
-      viewBox={`0 0 ${SLICES} 1`}
+      viewBox={`0 -1 ${SLICES} 2`}
       preserveAspectRatio="none"
       onPointerDown={seek}
     >
       <path d={outline} />
-      <line x1={x} x2={x} y1={0} y2={1} />
+      <line x1={x} x2={x} y1={-1} y2={1} />
     </svg>
   );
 }

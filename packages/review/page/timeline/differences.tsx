@@ -1,21 +1,20 @@
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Pairing } from '#sdk';
+import { formatSpan } from '../format.js';
 import { useKeys } from '../keys.js';
-import { across, type Difference, differencesIn, type Side } from '../player/pairing.js';
+import { across, type Difference, differencesIn, KINDS, type Side, sideOf } from '../player/pairing.js';
 import type { Transport } from '../player/transport.js';
-import { describeSpan } from './row.js';
-import { blocksIn, partIn, placed, px, type View } from './view.js';
+import { blocksIn, partIn, placed, px, type Viewport } from './viewport.js';
 
-const KINDS = ['removed', 'added', 'moved', 'altered'] as const;
 /** Each button's share of the list, so that those out of view need not be drawn. */
 const BUTTON_PIXELS = 190;
 const MOST_DRAWN = 16;
 
 /** The differences of one side, on its clips. */
-export function Marks({ pairing, side, view }: { pairing: Pairing; side: Side; view: View }) {
+export function Marks({ pairing, side, view }: { pairing: Pairing; side: Side; view: Viewport }) {
   return (
     <div aria-hidden="true">
-      {KINDS.filter((kind) => (kind === 'removed') === (side === 'a')).flatMap((kind) =>
+      {KINDS.filter((kind) => sideOf(kind) === side).flatMap((kind) =>
         blocksIn(pairing[kind], view).map((block) => (
           <span key={kind + block.first} class={`mark ${kind}`} style={placed(partIn(block, view), view)} />
         )),
@@ -83,7 +82,7 @@ export function Differences({ pairing, transport }: { pairing: Pairing; transpor
           >
             ‹
           </button>
-          <span>{`${current === undefined ? '' : `${(current + 1).toLocaleString()} of `}${all.length.toLocaleString()}`}</span>
+          <span>{`${current === undefined ? '–' : (current + 1).toLocaleString()} of ${all.length.toLocaleString()}`}</span>
           <button type="button" aria-label="Next difference" title="Next difference (D)" onClick={() => go(1)}>
             ›
           </button>
@@ -109,7 +108,7 @@ export function Differences({ pairing, transport }: { pairing: Pairing; transpor
                 aria-current={index === current}
                 onClick={() => visit(index)}
               >
-                {difference.kind} <span>{describeSpan(difference)}</span>
+                {difference.kind} <span>{formatSpan(difference)}</span>
               </button>
             ) : (
               []

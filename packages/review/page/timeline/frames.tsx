@@ -1,6 +1,7 @@
 import type { Span, TimelineClip, Tracks } from '#sdk';
-import { Queue, useQueued } from './queue.js';
-import { blocksIn, clamp, indexAt, partIn, placed, stepFor, tilesIn, type View } from './view.js';
+import { clamp } from '../clamp.js';
+import { Queue, useQueued } from '../queue.js';
+import { blocksIn, indexAt, partIn, placed, stepFor, tilesIn, type Viewport } from './viewport.js';
 
 /** The height of the picture's row, for which the frames are spaced. */
 const HEIGHT = 40;
@@ -18,7 +19,7 @@ function sourceTimeAt({ start, speed, sourceStart, sourceEnd }: TimelineClip, ti
 }
 
 /** Frames lie on a grid of their source's time, so after a cut the same ones serve. Each is of material that plays. */
-function framesOf(clip: TimelineClip, view: View, pixels: number): Shown[] {
+function framesOf(clip: TimelineClip, view: Viewport, pixels: number): Shown[] {
   const { source, speed, sourceStart, sourceEnd } = clip;
   const seen = partIn(clip, view);
   if (speed === 0 || sourceStart === sourceEnd) return [{ ...clip, time: sourceStart }];
@@ -33,7 +34,7 @@ function framesOf(clip: TimelineClip, view: View, pixels: number): Shown[] {
 }
 
 /** Clips that are too thin for a frame of their own share one: that of the clip in the middle of each stretch. */
-function framesInView(clips: readonly TimelineClip[], shapes: Tracks['shapes'], view: View): Shown[] {
+function framesInView(clips: readonly TimelineClip[], shapes: Tracks['shapes'], view: Viewport): Shown[] {
   return blocksIn(clips, view, { pixels: LEAST_PIXELS }).flatMap((block) => {
     const clip = clips[block.first] as TimelineClip;
     const pixels = Math.max(LEAST_PIXELS, HEIGHT * (shapes[clip.source] ?? 1));
@@ -48,13 +49,13 @@ function framesInView(clips: readonly TimelineClip[], shapes: Tracks['shapes'], 
 
 interface Props {
   id: string;
-  view: View;
+  view: Viewport;
   mediaVersion: string;
 }
 
 function Frame({ id, view, mediaVersion, source, time, start, end }: Props & Shown) {
   const request = { call: 'sourceFrame', params: { ref: id, source, time } } as const;
-  const result = useQueued(frames, `${mediaVersion} ${source} ${time}`, request);
+  const { result } = useQueued(frames, `${mediaVersion} ${source} ${time}`, request);
   if (!result) return null;
   return <span class="frame" style={{ ...placed({ start, end }, view), backgroundImage: `url("${result.url}")` }} />;
 }

@@ -2,13 +2,12 @@ import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { RecordSummary } from '#sdk';
 import { useAnswer } from '../api.js';
 import { Icon, Problem } from '../components.js';
-import { MOVES, type Move, MoveDialog } from '../decide/move-dialog.js';
-import { formatTime, shortId } from '../format.js';
-import { leadingTo } from '../history/graph.js';
-import type { Project } from '../project.js';
-import { describeSpan, type Item } from './row.js';
+import { DROP, MoveDialog } from '../decide/move-dialog.js';
+import { formatSpan, formatTime, shortId } from '../format.js';
+import { isTaken } from '../keys.js';
+import { editsOn, type Project } from '../project.js';
+import type { Item } from './row.js';
 
-const DROP = MOVES.find(({ call }) => call === 'drop') as Move;
 const LISTED_AT_ONCE = 20;
 
 /** Something on the timeline of the edit `id`, and the moment of it that was pointed at. */
@@ -43,7 +42,7 @@ export function Origin({ picked: { id, item, time }, project, branch, edge, onWr
   useLayoutEffect(() => {
     // It has the first claim on Escape, which would otherwise end the comparison.
     const listener = (event: KeyboardEvent) => {
-      if (event.key !== 'Escape' || document.querySelector('dialog[open]')) return;
+      if (event.key !== 'Escape' || isTaken(event)) return;
       event.stopPropagation();
       close();
     };
@@ -55,14 +54,14 @@ export function Origin({ picked: { id, item, time }, project, branch, edge, onWr
     onClose();
   }
 
-  const heads = project.branches.flatMap(({ name, head }) => (name === branch ? head : []));
-  const inForce = useMemo(() => leadingTo(heads, project.byId), [project.seq, branch]);
+  const own = project.branches.filter(({ name }) => name === branch);
+  const inForce = useMemo(() => editsOn(own, project.byId), [project.seq, branch]);
   const edits = result?.edits.flatMap((edit) => project.byId.get(edit) ?? []) ?? [];
   return (
     <section ref={panel} class={`origin ${edge}`} aria-label="Edits that made this" tabIndex={-1}>
       <header>
         <h3 title={item.name}>{item.name}</h3>
-        <span class="quiet">{describeSpan(item)}</span>
+        <span class="quiet">{formatSpan(item)}</span>
         <button type="button" aria-label="Close" onClick={close}>
           ×
         </button>
@@ -79,7 +78,7 @@ export function Origin({ picked: { id, item, time }, project, branch, edge, onWr
               {edit.reason && <q>{edit.reason}</q>}
               <p class="quiet">{`${edit.actor} · ${shortId(edit.id)}`}</p>
             </div>
-            {DROP.suits(edit) && inForce.has(edit.id) && (
+            {DROP.suits(edit, inForce) && (
               <button
                 type="button"
                 aria-label={`Drop ${edit.type} ${shortId(edit.id)}`}

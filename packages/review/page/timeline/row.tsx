@@ -1,8 +1,9 @@
 import type { ComponentChildren } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Span } from '#sdk';
-import { formatTime } from '../format.js';
-import { type Block, blocksIn, clamp, indexAt, isInView, partIn, placed, type View } from './view.js';
+import { clamp } from '../clamp.js';
+import { formatSpan } from '../format.js';
+import { type Block, blocksIn, indexAt, isInView, partIn, placed, type Viewport } from './viewport.js';
 
 const LEAST_NAMED_PIXELS = 28;
 /** A pointer that moves further than this while pressed scrubs, and picks nothing. */
@@ -19,16 +20,13 @@ interface Props<Each extends Item> {
   /** A class for its look. */
   kind: string;
   items: readonly Each[];
-  view: View;
+  view: Viewport;
   picked?: Item;
   onSeek(time: number): void;
   onPick(item: Each, time: number): void;
   /** Drawn under the items. */
   children?: ComponentChildren;
 }
-
-export const describeSpan = ({ start, end }: Span) =>
-  end > start ? `${formatTime(start)}–${formatTime(end)}` : formatTime(start);
 
 /** One track. It is one stop for Tab, and the arrow keys go from item to item, in view or not. */
 export function Row<Each extends Item>({ name, kind, items, view, picked, onSeek, onPick, children }: Props<Each>) {
@@ -44,12 +42,17 @@ export function Row<Each extends Item>({ name, kind, items, view, picked, onSeek
 
   const timeAt = ({ clientX }: MouseEvent) =>
     (clientX - (lane.current?.getBoundingClientRect().left ?? 0)) / view.scale;
+  /** A drag scrubs the track on which it began, wherever the pointer goes. Capturing it would take the click. */
   function press(event: PointerEvent) {
     pressedAt.current = event.clientX;
-    if (event.pointerType === 'mouse' && event.button === 0) onSeek(timeAt(event));
-  }
-  function drag(event: PointerEvent) {
-    if (event.pointerType === 'mouse' && event.buttons === 1) onSeek(timeAt(event));
+    if (event.pointerType !== 'mouse' || event.button !== 0) return;
+    const released = new AbortController();
+    const { signal } = released;
+    const scrub = (moved: PointerEvent) =>
+      moved.buttons === 1 && lane.current ? onSeek(timeAt(moved)) : released.abort();
+    addEventListener('pointermove', scrub, { signal });
+    addEventListener('pointerup', () => released.abort(), { signal });
+    scrub(event);
   }
   function pick(event: MouseEvent, block: Block) {
     const byPointer = event.detail > 0;
@@ -81,7 +84,6 @@ export function Row<Each extends Item>({ name, kind, items, view, picked, onSeek
         role="toolbar"
         aria-label={`${name} track`}
         onPointerDown={press}
-        onPointerMove={drag}
         onKeyDown={step}
         onFocusOut={leave}
       >
@@ -90,7 +92,7 @@ export function Row<Each extends Item>({ name, kind, items, view, picked, onSeek
           const [item, seen] = [items[block.first] as Each, isInView(block, view) ? partIn(block, view) : block];
           const isOne = block.first === block.last;
           const text = isOne ? item.name : `${(block.last - block.first + 1).toLocaleString()} items`;
-          const label = `${text}, ${describeSpan(block)}`;
+          const label = `${text}, ${formatSpan(block)}`;
           return (
             <button
               key={block.first}

@@ -2,7 +2,7 @@ import type { Pairing } from '#sdk';
 import { formatTime } from '../format.js';
 import type { Side } from '../player/pairing.js';
 import { type Transport, useTransport } from '../player/transport.js';
-import { isInView, placed, px, tilesIn, type View } from './view.js';
+import { isInView, placed, px, tilesIn, type Viewport } from './viewport.js';
 
 const TICK_PIXELS = 70;
 const TICK_SECONDS = [0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200];
@@ -10,11 +10,11 @@ const BAND_PIXELS = 4;
 
 interface Props {
   side: Side;
-  view: View;
+  view: Viewport;
   transport: Transport;
 }
 
-export function Ticks({ view }: { view: View }) {
+export function Ticks({ view }: { view: Viewport }) {
   const least = TICK_PIXELS / view.scale;
   const every = TICK_SECONDS.find((seconds) => seconds >= least) ?? least;
   return (
@@ -54,7 +54,7 @@ export function Playhead({ side, view, transport }: Props) {
 }
 
 /** The links in view, with each run of thin ones that follow each other on both sides as one. */
-function linksIn(links: Pairing['links'], view: View): Pairing['links'] {
+function linksIn(links: Pairing['links'], view: Viewport): Pairing['links'] {
   const least = BAND_PIXELS / view.scale;
   const shown: Pairing['links'] = [];
   for (const { a, b } of links) {
@@ -68,7 +68,7 @@ function linksIn(links: Pairing['links'], view: View): Pairing['links'] {
 }
 
 /** Bands that join the same material on the two sides. */
-export function Bands({ links, view }: Pick<Pairing, 'links'> & { view: View }) {
+export function Bands({ links, view }: Pick<Pairing, 'links'> & { view: Viewport }) {
   const x = (time: number) => ((time - view.start) * view.scale).toFixed(1);
   const outlines = linksIn(links, view).map(({ a, b }) => {
     const [a0, a1, b0, b1] = [a.start, a.end, b.start, b.end].map(x);

@@ -1,6 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { Pairing, RecordSummary } from '#sdk';
 import { useKeys } from '../keys.js';
+import type { ShownNotes } from '../notes/use-notes.js';
 import type { Transport } from '../player/transport.js';
 import { branchOf, type Project } from '../project.js';
 import { Differences } from './differences.js';
@@ -14,6 +15,7 @@ interface Props {
   project: Project;
   /** The record that side B shows. */
   step: RecordSummary;
+  notes: ShownNotes;
   pairing: Pairing;
   comparing: boolean;
   transport: Transport;
@@ -40,7 +42,7 @@ function ZoomButtons({ zoom: { by, fits, isClosest } }: { zoom: Zoom }) {
 }
 
 /** The tracks of a record, under the clips of the one that it is compared with. */
-function Timed({ project, step, pairing, comparing, transport, onWritten }: Props) {
+export function Timeline({ project, step, notes, pairing, comparing, transport, onWritten }: Props) {
   const { a, b, links } = pairing;
   const duration = Math.max(a?.facts.duration ?? 0, b.facts.duration ?? 0);
   const zoom = useZoom(duration, transport);
@@ -61,7 +63,7 @@ function Timed({ project, step, pairing, comparing, transport, onWritten }: Prop
               {Boolean(b.facts.duration) && <Scrubber side="b" name={nameOfB} {...{ view, transport }} />}
             </div>
           </div>
-          <NotesRow id={b.id} round={String(project.seq)} {...{ view, transport }} />
+          {notes.record === b.id && <NotesRow listed={notes.listed} {...{ view, transport }} />}
           {a?.facts.duration ? (
             <>
               <ClipsOnly {...shared} side="a" cut={a} name={nameOfA} />
@@ -93,10 +95,4 @@ function Timed({ project, step, pairing, comparing, transport, onWritten }: Prop
       </div>
     </section>
   );
-}
-
-/** Stills have none. */
-export function Timeline(props: Props) {
-  const { a, b } = props.pairing;
-  return b.facts.duration || (props.comparing && a?.facts.duration) ? <Timed {...props} /> : null;
 }

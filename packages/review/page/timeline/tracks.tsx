@@ -1,5 +1,5 @@
 import { useMemo } from 'preact/hooks';
-import type { Pairing, PairingSide } from '#sdk';
+import type { Pairing, PairingSide, TimelineClip } from '#sdk';
 import { useAnswer } from '../api.js';
 import { Problem } from '../components.js';
 import type { Side } from '../player/pairing.js';
@@ -9,7 +9,7 @@ import { Frames } from './frames.js';
 import type { Picked } from './origin.js';
 import { Row } from './row.js';
 import { Playhead } from './ruler.js';
-import type { View } from './view.js';
+import type { Viewport } from './viewport.js';
 import { Waveform } from './waveform.js';
 
 /** Holding an arrow key passes through records, and asks for the tracks of none of them. */
@@ -28,7 +28,7 @@ interface Props {
   side: Side;
   cut: PairingSide;
   name: string;
-  view: View;
+  view: Viewport;
   transport: Transport;
   mediaVersion: string;
   picked: Picked | undefined;
@@ -71,11 +71,15 @@ export function AllTracks(props: Props) {
   // Copies, so that a clip and its sound are picked apart.
   const sounds = useMemo(() => clips.map((clip) => ({ ...clip })), [clips]);
   const shared = rowProps(props);
+  const framesOf = (shown: TimelineClip[]) =>
+    result && <Frames {...{ id, view, mediaVersion }} clips={shown} shapes={result.shapes} />;
   const rowsOf = (heard: boolean) =>
     result?.rows.map(
       ({ kind, items }, index) =>
         (kind === 'sound' || kind === 'music') === heard && (
-          <Row key={index} {...shared} name={NAMES[kind]} kind={`of-${kind}`} items={items} />
+          <Row key={index} {...shared} name={NAMES[kind]} kind={`of-${kind}`} items={items}>
+            {kind === 'cutaway' && framesOf(items.flatMap(({ clip }) => clip ?? []))}
+          </Row>
         ),
     );
   const waveform = facts.hasAudio && <Waveform {...{ id, view, mediaVersion }} duration={facts.duration ?? 0} />;
@@ -83,7 +87,7 @@ export function AllTracks(props: Props) {
   return (
     <div class="track-group">
       <Row {...shared} name={name} kind={hasPicture ? 'clips picture' : 'heard alone'} items={clips}>
-        {hasPicture ? result && <Frames {...{ id, view, mediaVersion, clips }} shapes={result.shapes} /> : waveform}
+        {hasPicture ? framesOf(clips) : waveform}
         <Marks {...{ pairing, side, view }} />
       </Row>
       {rowsOf(false)}

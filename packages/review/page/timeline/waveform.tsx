@@ -1,7 +1,8 @@
 import { useMemo } from 'preact/hooks';
 import type { Span } from '#sdk';
-import { Queue, useQueued } from './queue.js';
-import { placed, px, stepFor, tilesIn, type View } from './view.js';
+import { outlineOf } from '../player/waveform.js';
+import { Queue, useQueued } from '../queue.js';
+import { placed, px, stepFor, tilesIn, type Viewport } from './viewport.js';
 
 const PEAKS_IN_TILE = 256;
 const TILE_PIXELS = 256;
@@ -10,21 +11,13 @@ const peaks = new Queue<'peaks'>();
 
 interface Props {
   id: string;
-  view: View;
+  view: Viewport;
   mediaVersion: string;
-}
-
-/** The square root shows quiet speech beside loud, and still leaves a pause flat. */
-function outlineOf(levels: readonly number[]): string {
-  const reaches = levels.map((level) => Math.max(0.02, Math.sqrt(Math.min(1, level))).toFixed(2));
-  const upper = reaches.map((reach) => `V-${reach}h1`);
-  const lower = reaches.toReversed().map((reach) => `V${reach}h-1`);
-  return `M0 0${upper.join('')}${lower.join('')}z`;
 }
 
 function Tile({ id, view, mediaVersion, start, end }: Props & Span) {
   const request = { call: 'peaks', params: { ref: id, start, end, count: PEAKS_IN_TILE } } as const;
-  const levels = useQueued(peaks, `${mediaVersion} ${id} ${start} ${end}`, request);
+  const { result: levels } = useQueued(peaks, `${mediaVersion} ${id} ${start} ${end}`, request);
   const outline = useMemo(() => levels && outlineOf(levels), [levels]);
   if (!outline) return null;
   const style = placed({ start, end }, view);

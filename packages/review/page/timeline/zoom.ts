@@ -1,7 +1,8 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { clamp } from '../clamp.js';
 import type { Transport } from '../player/transport.js';
-import { clamp, type View } from './view.js';
+import type { Viewport } from './viewport.js';
 
 /** Pixels to a second: at this, a frame is wide enough to aim at. */
 const MOST_SCALE = 600;
@@ -16,7 +17,7 @@ export interface Zoom {
   /** The element that scrolls, and one in it that is as wide as the tracks' names. */
   scroller: RefObject<HTMLDivElement | null>;
   names: RefObject<HTMLSpanElement | null>;
-  view: View;
+  view: Viewport;
   /** Not while it is in a closed tab. */
   isShown: boolean;
   fits: boolean;
@@ -72,7 +73,7 @@ export function useZoom(duration: number, transport: Transport): Zoom {
 
   const fitting = () => state.width / (state.duration || 1);
   const closest = () => Math.max(fitting(), Math.min(MOST_SCALE, MOST_PIXELS / state.duration));
-  const viewNow = (): View => {
+  const viewNow = (): Viewport => {
     const scale = clamp(state.scale, fitting(), closest());
     const start = clamp(state.start, 0, state.duration - state.width / scale);
     return { start, end: start + state.width / scale, scale };

@@ -1,6 +1,7 @@
-import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { useMemo } from 'preact/hooks';
 import type { Paragraph, ParagraphWord, Span } from '#sdk';
 import { formatTime } from '../format.js';
+import { useInView } from '../in-view.js';
 
 interface Props {
   paragraph: Paragraph;
@@ -20,22 +21,10 @@ function isWithin({ start, end, cut }: ParagraphWord, span: Span | undefined): b
   return !cut && span !== undefined && span.start <= middle && middle < span.end;
 }
 
-/** Turns true once the element has been in view, and stays so, since to replace its words would end a selection. */
-function useSeen() {
-  const element = useRef<HTMLParagraphElement>(null);
-  const [seen, setSeen] = useState(false);
-  useLayoutEffect(() => {
-    if (seen || !element.current) return;
-    const observer = new IntersectionObserver((entries) => setSeen(entries.some((entry) => entry.isIntersecting)));
-    observer.observe(element.current);
-    return () => observer.disconnect();
-  }, [seen]);
-  return { element, seen };
-}
-
 /** Until it is needed, it is plain text: as tall, and as easy for the browser to search, but one node. */
 export function ParagraphView({ paragraph: { speaker, language, words }, first, spoken, cursor, marked }: Props) {
-  const { element, seen } = useSeen();
+  // To replace its words again would end a selection.
+  const { element, inView: seen } = useInView<HTMLParagraphElement>({ stays: true });
   const drawWord = (word: ParagraphWord, index: number) => {
     const [number, Tag] = [first + index, word.cut ? 'del' : 'span'] as const;
     return [

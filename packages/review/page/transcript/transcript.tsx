@@ -116,14 +116,14 @@ interface Props {
   /** The edit that the player shows. */
   shown: string | null;
   /** Changes with a purge, which takes words away. */
-  mediaVersion: string | number;
+  mediaVersion: string;
   transport: Transport;
   marking: Marking;
 }
 
 /** What is said in the shown record, with the words that were cut struck through. */
 export function Transcript({ shown, mediaVersion, transport, marking }: Props) {
-  const { result: paragraphs, record, error } = useLatestAnswer('paragraphs', shown, String(mediaVersion));
+  const { result: paragraphs, record, error } = useLatestAnswer('paragraphs', shown, mediaVersion);
   const { mark, setMark, write } = marking;
   const marked = useMemo(
     () => (mark?.end !== undefined && mark.asOf === record ? { start: mark.start, end: mark.end } : undefined),
@@ -134,23 +134,29 @@ export function Transcript({ shown, mediaVersion, transport, marking }: Props) {
     setMark(span && record ? { asOf: record, start: span.start, ...(span.end > span.start && span) } : undefined);
   const content = () => {
     if (!shown) return <p class="panel-message">This record shows no media.</p>;
-    if (error) return <div class="panel-message">{<Problem error={error} />}</div>;
+    if (error)
+      return (
+        <div class="panel-message">
+          <Problem error={error} />
+        </div>
+      );
     if (!paragraphs) return <p class="panel-message">Reading the transcript…</p>;
     if (paragraphs.length > 0) {
       return <Text {...{ paragraphs, transport, marked, onMark }} outdated={record !== shown} onWriteNote={write} />;
     }
     return (
-      <div class="panel-message">
-        <strong>No transcript</strong>
-        <p>
-          If there is speech here, ask the agent to transcribe it, or run <code>cutlog transcribe</code>. To use
-          subtitles that you have, run <code>cutlog transcript talk.srt</code>.
-        </p>
-      </div>
+      <p class="panel-message">
+        <span>
+          No transcript. If there is speech, ask the agent for one, or run <code>cutlog transcribe</code>.
+        </span>
+      </p>
     );
   };
   return (
     <section class="transcript" aria-label="Transcript">
+      <header class="panel-title">
+        <h2>Transcript</h2>
+      </header>
       {content()}
     </section>
   );

@@ -33,6 +33,8 @@ export interface RecordSummary extends Pick<LogRecord, 'id' | 'kind' | 'type' | 
   merged?: string;
   /** For a label: the name or id by which its edit was given. */
   via?: string;
+  /** For a person's note: what it says. */
+  text?: string;
   /** For a record that follows up a person's note: that note. */
   note?: string;
   /** The action of which it is one step, as that stood then. */
@@ -92,6 +94,7 @@ function summaryOf(record: LogRecord): RecordSummary {
     step.action = { id: record.effect.action, status: record.effect.status, target: record.effect.target };
   if (record.kind === 'pointer' && record.effect.merged) step.merged = record.effect.merged;
   if (record.kind === 'note') step.note = record.effect.note;
+  if (type === 'note' && record.params.text) step.text = String(record.params.text);
   if (type === 'label') step.via = String(record.params.ref).replace(/~.*/, '');
   return step;
 }

@@ -14,6 +14,7 @@ import {
   TimeParser,
   type TrackRow,
   timelineOf,
+  tracksOf,
 } from '#core';
 import type { CallContext } from '../project/context.js';
 
@@ -22,7 +23,7 @@ const ROUNDING = 1e-6;
 
 export interface Tracks {
   rows: TrackRow[];
-  /** The main clips' sources that have a picture, each with its width over its height. */
+  /** The sources of the main clips and cutaways that have a picture, each with its width over its height. */
   shapes: Record<string, number>;
 }
 
@@ -33,8 +34,10 @@ export interface Origin {
   edits: string[];
 }
 
-function picturesIn({ clips }: Timeline): Media[] {
-  return [...new Set(playing(clips).map(({ clip }) => clip.media))].filter(({ size, generated }) => size && !generated);
+function picturesIn(timeline: Timeline): Media[] {
+  const cutaways = tracksOf(timeline).flatMap(({ kind, clips }) => (kind === 'cutaway' ? clips : []));
+  const sources = new Set([...playing(timeline.clips), ...cutaways].map(({ clip }) => clip.media));
+  return [...sources].filter(({ size, generated }) => size && !generated);
 }
 
 export function readTracks({ ref }: { ref: string }, { project }: CallContext): Tracks {

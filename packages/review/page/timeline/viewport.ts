@@ -1,10 +1,11 @@
 import type { Span } from '#sdk';
+import { clamp } from '../clamp.js';
 
 /** Anything narrower is drawn together with its neighbours. */
 const LEAST_PIXELS = 4;
 
 /** What is drawn: a span of seconds, and how many pixels each of them takes. */
-export interface View extends Span {
+export interface Viewport extends Span {
   scale: number;
 }
 
@@ -14,12 +15,10 @@ export interface Block extends Span {
   last: number;
 }
 
-export const clamp = (value: number, least: number, most: number) => Math.max(least, Math.min(most, value));
-
 export const px = (pixels: number) => `${pixels}px`;
 
 /** The style that puts an element over a span. */
-export const placed = ({ start, end }: Span, { scale }: View) => ({
+export const placed = ({ start, end }: Span, { scale }: Viewport) => ({
   left: px(start * scale),
   width: px((end - start) * scale),
 });
@@ -33,7 +32,7 @@ export function partIn(span: Span, view: Span): Span {
 }
 
 /** The items in view, which are in the order of their starts. The one at the index `apart` is always a block of its own. */
-export function blocksIn(items: readonly Span[], view: View, { apart = -1, pixels = LEAST_PIXELS } = {}): Block[] {
+export function blocksIn(items: readonly Span[], view: Viewport, { apart = -1, pixels = LEAST_PIXELS } = {}): Block[] {
   const least = pixels / view.scale;
   const blocks: Block[] = [];
   let open: Block | undefined;
@@ -60,7 +59,7 @@ export function indexAt(items: readonly Span[], { first, last }: Block, time: nu
 }
 
 /** A length in seconds that takes from `pixels` to twice that. It is a power of two, so a small zoom keeps it. */
-export const stepFor = (pixels: number, { scale }: View) => 2 ** Math.ceil(Math.log2(pixels / scale));
+export const stepFor = (pixels: number, { scale }: Viewport) => 2 ** Math.ceil(Math.log2(pixels / scale));
 
 /** The spans of a length, counted from 0, that reach into another. */
 export function tilesIn({ start, end }: Span, length: number): Span[] {
