@@ -51,20 +51,24 @@ export { jsonFault } from './formats/json-fault.js';
 export { type OtioRequest, otioMedia, writeOtio } from './formats/otio/write.js';
 export { type BranchState, evolve, movesBranch } from './history/branch.js';
 export { type Erasable, restoreSpeech, type Split, splitSpeech } from './history/erasable.js';
+export { type MarkedMaterial, markedClips, markedMaterial, readMarked } from './history/marked.js';
 export { momentOf, splitMoment } from './history/moment.js';
 export { refName, splitRef } from './history/names.js';
 export {
   isAboutNote,
+  isWordsAlone,
   NOTE_STATUSES,
   NOTE_TYPES,
   type Note,
+  type NoteOnRef,
   type NoteState,
   type NoteStatus,
   type NoteType,
   noteFrom,
+  noteOnRef,
   noteStates,
 } from './history/notes.js';
-export { markedClips, PinFinder, readMarked } from './history/pinned.js';
+export { PinFinder } from './history/pinned.js';
 export {
   type Action,
   type ActionEffect,

@@ -67,6 +67,32 @@ test('reversed material leads to the same frames', async () => {
   expect([59, 60, 119, 120].map((tick) => counterpart(links, 'b', tick))).toEqual([59, 119, 60, 120]);
 });
 
+test('whatever is repeated, reordered or reversed, each frame that both sides have leads to itself', async () => {
+  const reverse = (start, end) => ({ type: 'reverse', start, end });
+  const chains = [
+    [],
+    [keep('5..6', '0..10')],
+    [keep('0..10', '0..10')],
+    [keep('8..10', '4..8', '2..7')],
+    [reverse(3, 7)],
+    [keep('4..6', '0..10'), reverse(0, 1)],
+    [keep('4..6', '0..10'), { type: 'cut', ranges: ['5..9'] }],
+  ];
+  const timelines = await Promise.all(chains.map((edits) => edited(source, ...edits)));
+  const framesOf = ({ clips }) =>
+    clips.flatMap(({ hidden, length, from: [first], media }) =>
+      Array.from({ length: hidden ? 0 : length }, (_, tick) => (media.reversed ? 299 - first - tick : first + tick)),
+    );
+  for (const [a, b] of timelines.flatMap((one) => timelines.map((other) => [one, other]))) {
+    const [{ links }, frames] = [align(a, b), { a: framesOf(a), b: framesOf(b) }];
+    for (const [here, there] of ['ab', 'ba']) {
+      const leadsAstray = (frame, tick) =>
+        frames[there].includes(frame) && frames[there][counterpart(links, here, tick)] !== frame;
+      expect(frames[here].filter(leadsAstray)).toEqual([]);
+    }
+  }
+});
+
 test('the first to play keeps the take, by which stored ops name it', () => {
   expect(coldOpen.clips.map(({ take }) => take.includes('/'))).toEqual([false, false, true, false]);
 });

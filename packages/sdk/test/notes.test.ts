@@ -58,6 +58,56 @@ describe('a note stays on its material', () => {
     expect(await starts()).toMatchObject({ 'at 0.5': 5.5, 'at 6.5': 5.5 });
   });
 
+  const keep = (...ranges) => ({ ranges });
+  test.for([
+    [keep('5..6', '0..10'), { at: 5.5 }, [6.5, 6.5]],
+    [keep('4..7', '0..10'), { at: 4, end: 7 }, [7, 10]],
+    [keep('5..6', '4..10'), { at: 4, end: 7 }, [1, 4]],
+    [keep('4..7', '0..5'), { at: 4, end: 7 }, [0, 3]],
+  ])('after keep %j, on the playing that is whole and in its place', async ([params, times, [start, end]]) => {
+    const { main, on } = await noted(times);
+    await main.keep(params);
+    expect(await on()).toMatchObject({ start, end });
+    expect(await on()).not.toHaveProperty('parts');
+  });
+
+  test('behind a cold open that is amended, or made anew', async () => {
+    const { project, main } = await projectOf(clip);
+    const { id } = await main.keep(keep('5..6', '0..10'));
+    await main.note({ at: 6.3, end: 6.9, text: 'In the body' });
+    const places = [];
+    for (const ranges of [keep('2..3', '0..10'), keep('5..5.5', '0..10'), keep('0..10', '5..6')]) {
+      await main.amend(id, ranges);
+      places.push(...(await project.notes('main')));
+    }
+    await main.revertTo('source');
+    await main.apply([
+      { type: 'keep', ...keep('5..6', '0..10') },
+      { type: 'cut', ranges: ['0..1'] },
+    ]);
+    places.push(...(await project.notes('main')));
+    expect(places.map(({ start, end }) => `${start}..${end}`)).toEqual([
+      '6.3..6.9',
+      '5.8..6.4',
+      '5.3..5.9',
+      '5.3..5.9',
+    ]);
+  });
+
+  test('in a transition that is reversed, and over a frame of it that is held', async () => {
+    const { project, main, on } = await noted({ at: 1, end: 3 });
+    const card = await main.insert({ source: clip, sourceEnd: 3, at: 5 });
+    await main.note({ at: 5.2, text: 'Early in the insert' });
+    await main.amend(card.id, { transition: 'dissolve' });
+    await main.reverse();
+    expect((await project.notes('main'))[0]).toMatchObject({ text: 'Early in the insert', start: 7.2 });
+    await main.freeze({ at: 10, duration: 2 });
+    expect(await on()).toMatchObject({ start: 9, end: 13 });
+    expect(await on()).not.toHaveProperty('parts');
+    await main.note({ at: 12, text: 'After the hold' });
+    expect((await project.notes('main')).at(-1)).toMatchObject({ text: 'After the hold', start: 12 });
+  });
+
   test('in parts after a reordering, and on an insert until that is dropped', async () => {
     const { project, main, on } = await noted({ at: 4, end: 6 });
     await main.keep({ ranges: ['5..', '..5'] });
@@ -106,7 +156,7 @@ test('times take every spelling and asOf, and a still has none', async () => {
   for (const times of [{ at: 5, asOf: 'source' }, { at: -1 }, { at: 8 }]) await main.note({ text: 'x', ...times });
   const photo = project.branch('photo');
   await photo.import(await markedStill());
-  await photo.note({ text: 'Warmer' });
+  await photo.note({ text: 'Warmer', at: '0:00' });
   expect((await project.notes('main')).map(({ start }) => start)).toEqual([3, 7, 7.9]);
   expect(await project.notes('photo')).toMatchObject([{ text: 'Warmer', start: null, end: null }]);
   const refused = [{ at: 9 }, { at: 2, end: 1 }, {}, { at: 1, text: ' ' }, { at: 1, text: 'x'.repeat(10_001) }];
@@ -137,6 +187,13 @@ test('a note is no step, passes a halt and a spent budget, and is written once f
     notes: { open: 2, resolved: 0 },
     halt: expect.stringMatching(/halted/),
   });
+});
+
+test('each branch has its own keys for notes', async () => {
+  const { project } = await noted({ at: 1, key: 'k' });
+  await project.fork('other');
+  await project.branch('other').note({ at: 2, text: 'Another', key: 'k' });
+  expect(await project.notes('main')).toHaveLength(2);
 });
 
 describe('an answer', () => {
@@ -171,6 +228,24 @@ describe('an answer', () => {
     expect([(await on()).status, (await on('fix')).status]).toEqual(['open', 'resolved']);
     await project.acceptNote(id, { ref: 'main' });
     expect((await on()).status).toBe('accepted');
+  });
+
+  test('may be given on each version, and is accepted on each', async () => {
+    const { project, main, id, on } = await noted({ at: 4 });
+    await project.fork('short');
+    const short = project.branch('short');
+    const statuses = async () => [(await on()).status, (await on('short')).status];
+    expect((await short.resolveNote(id)).effect.summary).toContain('with no edit');
+    const theirs = await short.grade({ saturation: 0 });
+    await short.resolveNote(id);
+    expect(await statuses()).toEqual(['open', 'resolved']);
+    const ours = await main.grade({ saturation: 0.1 });
+    await main.resolveNote(id);
+    expect([(await on()).answer.edit, (await on('short')).answer.edit]).toEqual([ours.id, theirs.id]);
+    await project.acceptNote(id, { ref: 'short' });
+    expect(await statuses()).toEqual(['resolved', 'accepted']);
+    await project.reopenNote(id);
+    expect(await statuses()).toEqual(['open', 'open']);
   });
 
   test.for(['drop', 'amend', 'move', 'undo'])('made by %s no longer counts once that is taken back', async (move) => {
@@ -225,8 +300,8 @@ test('notes go out as markers, as text, and the timeline still imports', SLOW, a
   ];
   const fieldsOf = (marker) => ['name', 'in', 'out'].map((name) => marker.getElementsByTagName(name)[0].textContent);
   expect((await markersIn('xml')).map(fieldsOf)).toEqual([[text, '30', '50']]);
-  const attributesOf = (marker) => ['value', 'completed'].map((name) => marker.getAttribute(name));
-  expect((await markersIn('fcpxml')).map(attributesOf)).toEqual([[text, '0']]);
+  const attributesOf = (marker) => ['value', 'completed', 'duration'].map((name) => marker.getAttribute(name));
+  expect((await markersIn('fcpxml')).map(attributesOf)).toEqual([[text, '0', '2s']]);
   expect(await exported('edl')).toMatch(/^\* LOC: \d\d:00:03:00 RED +Cut <b> .* other\.mp4\r?$/m);
   await exported('otio');
 
@@ -240,6 +315,18 @@ test('notes go out as markers, as text, and the timeline still imports', SLOW, a
     expect(again.map(({ name }) => name)).toEqual([text]);
     expect((await project.notes(format)).at(-1)).toMatchObject({ text, start: 3, end: 5 });
   }
+});
+
+test('a note in parts has a marker on each', async () => {
+  const { project, main, beside } = await noted({ at: 4, end: 6 });
+  await main.keep({ ranges: ['5..', '..5'] });
+  await project.export('main', beside('cut.otio'));
+  const { markers } = JSON.parse(readFileSync(beside('cut.otio'), 'utf8')).tracks;
+  const frames = markers.map(({ marked_range: { start_time, duration } }) => [start_time.value, duration.value]);
+  expect(frames).toEqual([
+    [0, 10],
+    [90, 10],
+  ]);
 });
 
 test('an agent learns of notes from any tool, and can resolve but not accept them', async () => {

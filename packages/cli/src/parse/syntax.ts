@@ -75,7 +75,8 @@ export function fieldsOf({ params }: Call): Field[] {
 
 export function syntaxOf(call: Call): Syntax {
   const fields = fieldsOf(call);
-  const follows = ({ param, schema }: Field) => param === 'ref' || defaultOf(schema) === DEFAULT_BRANCH;
+  const follows = ({ param, schema }: Field) =>
+    param === (call.branchParam ?? 'ref') || defaultOf(schema) === DEFAULT_BRANCH;
   const follower = call.scope === 'project' ? fields.find(follows) : undefined;
   const declared = (call.positional ?? []).flatMap((name) => fields.filter(({ param }) => param === name));
   // The ref is usually left out, so it cannot stand before a word that is not.

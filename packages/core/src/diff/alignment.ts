@@ -43,20 +43,22 @@ function joined(links: readonly Link[]): Link[] {
 }
 
 const linkOf = ({ a, b }: Pair): Link => ({ a: rangeOfPart(a), b: rangeOfPart(b) });
+const isOpposed = ({ a, b }: Pair) => a.clip.media.reversed !== b.clip.media.reversed;
+
+function linksOf(pairs: readonly Pair[], repeatOn?: Link['repeatOn']): Link[] {
+  const opposed = pairs.filter(isOpposed).flatMap((pair) => joined([linkOf(pair)]));
+  return [
+    ...joined(pairs.filter((pair) => !isOpposed(pair)).map(linkOf)),
+    ...opposed.map((link): Link => ({ ...link, reversed: true })),
+  ].map((link) => (repeatOn ? { ...link, repeatOn } : link));
+}
 
 function linksIn(match: Match): Link[] {
   const { pairs: opposed, onlyA, onlyB } = matchReversed(match);
-  const sideOf = (side: keyof Pair) => match.pairs.map((pair) => pair[side]);
-  const onA = repeatsOf(onlyA, sideOf('b')).map(({ repeat, original }) => linkOf({ a: repeat, b: original }));
-  const onB = repeatsOf(onlyB, sideOf('a')).map(({ repeat, original }) => linkOf({ a: original, b: repeat }));
-  return [
-    ...joined(match.pairs.map(linkOf)),
-    ...opposed
-      .flatMap(({ a, b }) => joined([linkOf({ a: reversedPart(a), b })]))
-      .map((link): Link => ({ ...link, reversed: true })),
-    ...joined(onA).map((link): Link => ({ ...link, repeatOn: 'a' })),
-    ...joined(onB).map((link): Link => ({ ...link, repeatOn: 'b' })),
-  ];
+  const pairs = [...match.pairs, ...opposed.map(({ a, b }) => ({ a: reversedPart(a), b }))];
+  const onA = repeatsOf(onlyA, [...pairs.map(({ b }) => b), ...onlyB]).map(([a, b]) => ({ a, b }));
+  const onB = repeatsOf(onlyB, [...pairs.map(({ a }) => a), ...onlyA]).map(([b, a]) => ({ a, b }));
+  return [...linksOf(pairs), ...linksOf(onA, 'a'), ...linksOf(onB, 'b')];
 }
 
 export function align(first: Timeline, second: Timeline): Alignment {

@@ -1,3 +1,4 @@
+import { isSame } from '../json.js';
 import type { Span } from '../timeline/facts.js';
 import type { DraftRecord, NoteAnswer, NotePin, NoteRecord } from './record.js';
 
@@ -48,27 +49,44 @@ export interface Note extends NotePlace {
   replies?: { text: string; actor?: string; createdAt: string }[];
 }
 
+interface GivenAnswer extends Answer {
+  change: NoteAnswer;
+  branch: string;
+  isAccepted?: true;
+}
+
 /** A note as its records leave it, whatever the ref. */
 export interface NoteState {
   first: NoteRecord;
   latest: NoteRecord;
   pin: NotePin;
-  status: NoteStatus;
   /** The edit that the person last saw. */
   seen: string;
-  answer?: Answer & NoteAnswer & { branch: string };
+  /** Those given since, oldest first. Each version of the piece may have its own. */
+  answers: GivenAnswer[];
+  /** It was accepted with no answer, so it is closed on every ref. */
+  needsNoAnswer?: boolean;
   replies: NonNullable<Note['replies']>;
 }
 
-function followUp(state: NoteState, latest: NoteRecord): NoteState {
-  const { type, parent, branch, params, effect, why, actor, createdAt } = latest;
+export const isWordsAlone = ({ added, removed }: NoteAnswer) => added.length + removed.length === 0;
+
+function followUp(earlier: NoteState, latest: NoteRecord): NoteState {
+  const { type, params, effect, why, actor, createdAt } = latest;
+  const [state, edit, branch] = [{ ...earlier, latest }, latest.parent as string, latest.branch as string];
   if (type === 'resolveNote') {
-    const given = { edit: parent as string, before: state.seen, why: why?.reason, actor, branch: branch as string };
-    return { ...state, latest, status: 'resolved', answer: { ...given, ...(effect.answer as NoteAnswer) } };
+    const stays = (old: GivenAnswer) => old.isAccepted || (old.branch !== branch && !isWordsAlone(old.change));
+    const given = { edit, before: state.seen, why: why?.reason, actor, change: effect.answer as NoteAnswer, branch };
+    return { ...state, answers: [...state.answers.filter(stays), given] };
   }
-  if (type === 'acceptNote') return { ...state, latest, status: 'accepted', answer: effect.answer && state.answer };
+  if (type === 'acceptNote') {
+    if (!effect.answer) return { ...state, answers: [], needsNoAnswer: true };
+    const accept = (old: GivenAnswer): GivenAnswer =>
+      isSame(old.change, effect.answer) ? { ...old, isAccepted: true } : old;
+    return { ...state, answers: state.answers.map(accept) };
+  }
   const replies = params.text ? [...state.replies, { text: String(params.text), actor, createdAt }] : state.replies;
-  return { ...state, latest, status: 'open', seen: parent as string, answer: undefined, replies };
+  return { ...state, seen: edit, answers: [], needsNoAnswer: false, replies };
 }
 
 /** Folds the records about notes, oldest first, into the state of each note. */
@@ -78,15 +96,31 @@ export function noteStates(records: readonly NoteRecord[]): Map<string, NoteStat
     const { pin, note: id = record.id } = record.effect;
     const [state, seen] = [states.get(id), record.parent as string];
     if (state) states.set(id, followUp(state, record));
-    else if (pin) states.set(id, { first: record, latest: record, pin, status: 'open', seen, replies: [] });
+    else if (pin) states.set(id, { first: record, latest: record, pin, seen, answers: [], replies: [] });
   }
   return states;
 }
 
-/** A note for its readers, given its status and its place on one ref. */
-export function noteFrom({ first, answer, replies }: NoteState, status: NoteStatus, place: NotePlace): Note {
+/** A note on one ref, with the answer that counts there. */
+export interface NoteOnRef {
+  state: NoteState;
+  status: NoteStatus;
+  answer?: GivenAnswer;
+}
+
+/** `holds` tells whether an answer's change is in force on the ref. Without one that is, the note is open there. */
+export function noteOnRef(state: NoteState, holds: (change: NoteAnswer) => boolean): NoteOnRef {
+  const holding = state.answers.filter(({ change }) => holds(change));
+  const answer = holding.findLast(({ isAccepted }) => isAccepted) ?? holding.at(-1);
+  if (state.needsNoAnswer || answer?.isAccepted) return { state, status: 'accepted', answer };
+  return { state, status: answer ? 'resolved' : 'open', answer };
+}
+
+/** A note for its readers. */
+export function noteFrom({ state: { first, answers, replies }, status, answer }: NoteOnRef, place: NotePlace): Note {
   const { id, params, actor, branch, createdAt } = first;
-  const given = answer && { edit: answer.edit, before: answer.before, why: answer.why, actor: answer.actor };
+  const shown = answer ?? answers.at(-1);
+  const given = shown && { edit: shown.edit, before: shown.before, why: shown.why, actor: shown.actor };
   return {
     id,
     text: String(params.text),
@@ -96,7 +130,7 @@ export function noteFrom({ first, answer, replies }: NoteState, status: NoteStat
     actor,
     branch: branch as string,
     createdAt,
-    ...(given && (status === 'open' ? { answerElsewhere: given } : { answer: given })),
+    ...(given && (answer ? { answer: given } : { answerElsewhere: given })),
     ...(replies.length > 0 && { replies }),
   };
 }

@@ -1,72 +1,49 @@
-import { type Found, lineage, MaterialMap } from '../mapping/material.js';
-import { inFilesOf, type Swaps, swapsBetween } from '../mapping/relinked.js';
-import { TimeParser } from '../mapping/time-parser.js';
-import { invalid } from '../params/parse.js';
+import { isSame } from '../json.js';
+import { type Entry, entriesOf, type Found, lineage, MaterialMap } from '../mapping/material.js';
+import { inFilesOf, isInOtherFiles, swapsBetween } from '../mapping/relinked.js';
 import { secondsOf } from '../time/format.js';
-import type { Time } from '../time/parse.js';
 import { Ratio } from '../time/ratio.js';
 import type { Ticks } from '../time/ticks.js';
 import { ClipIndex, sourceAt, tickAt } from '../timeline/clip-index.js';
-import { footageOf } from '../timeline/media.js';
+import { footageOf, type Media } from '../timeline/media.js';
 import type { Range } from '../timeline/ops.js';
 import { merged } from '../timeline/ranges.js';
-import { forwardTake, reversedRange } from '../timeline/reversed.js';
+import { originalTake, reversedRange } from '../timeline/reversed.js';
 import { type Clip, type Placed, placed, type Timeline } from '../timeline/timeline.js';
+import { freezeName, type MarkedMaterial, markedClips, repeatName } from './marked.js';
 import type { NotePlace } from './notes.js';
-import type { NotePin } from './record.js';
 
-export type Marked = Pick<NotePin, 'at' | 'end'>;
-
-/** The ticks that a person marked. A still has none. */
-export function readMarked(timeline: Timeline, { at, end }: { at?: Time; end?: Time }): Marked {
-  const parser = new TimeParser(timeline);
-  if (timeline.kind === 'image' && !at && !end) return {};
-  if (at === undefined) throw invalid('note.at', 'the time that the note is about', at);
-  // A player that has run out stands at the very end, and shows the last frame.
-  const isAtEnd = parser.length > 0 && parser.edge(at, 'note.at') === parser.length;
-  const first = isAtEnd ? parser.length - 1 : parser.tick(at, 'note.at');
-  if (end === undefined) return { at: first };
-  const last = Math.min(parser.edge(end, 'note.end'), parser.length);
-  if (last < first) throw invalid('note.end', `after \`at\`, ${parser.format(first)}`, end);
-  return last === first || isAtEnd ? { at: first } : { at: first, end: last };
-}
-
-/** The clips that play in the marked ticks. */
-export function markedClips({ clips }: Timeline, { at = 0, end = at + 1 }: Marked): Placed[] {
-  const clipIndex = ClipIndex.of(clips);
-  return placed(clipIndex.within(clipIndex.spanOf({ start: at, end })), at);
-}
-
-/** Ticks of the later timeline, with the marked ticks that they play. */
+/** Ticks of the later timeline, with the marked ticks that they play, and the `repeats` of their clip. */
 interface Run extends Range {
   holds: Range[];
+  repeats: readonly string[];
 }
 
 const lengthOf = (ranges: readonly Range[]) => ranges.reduce((sum, { start, end }) => sum + end - start, 0);
 
-/** By more than a tick, as a change of speed may split one between two clips. */
-const repeats = (a: readonly Range[], b: readonly Range[]) =>
-  lengthOf(a) + lengthOf(b) - lengthOf(merged([...a, ...b])) > (lengthOf(a) > 1 ? 1 : 0);
+const runsOn = (last: Run, next: Run) =>
+  next.start <= last.end && (isSame(last.repeats, next.repeats) || next.holds[0]?.start === last.holds.at(-1)?.end);
 
-/** Of material that has been repeated since, one playing: the most whole, or else the first. */
+/** Of material that has been repeated since, one playing: the most whole, or else the one that is no repeat. */
 function once(pieces: readonly Run[]): Range[] {
   const runs: Run[] = [];
   for (const piece of pieces.toSorted((a, b) => a.start - b.start)) {
     const last = runs.at(-1);
-    if (last && piece.start <= last.end && !repeats(last.holds, piece.holds))
-      Object.assign(last, { end: Math.max(last.end, piece.end), holds: merged([...last.holds, ...piece.holds]) });
-    else runs.push({ ...piece });
+    if (last && runsOn(last, piece)) {
+      Object.assign(last, { end: Math.max(last.end, piece.end), repeats: piece.repeats });
+      last.holds.push(...piece.holds);
+    } else runs.push(piece);
   }
+  const best = runs.sort((a, b) => lengthOf(b.holds) - lengthOf(a.holds) || a.repeats.length - b.repeats.length);
   let held: Range[] = [];
-  const chosen = runs
-    .sort((a, b) => lengthOf(b.holds) - lengthOf(a.holds))
-    .filter(({ holds }) => {
-      const before = lengthOf(held);
-      held = merged([...held, ...holds]);
-      return lengthOf(held) > before;
-    });
-  return merged((chosen.length > 0 ? chosen : runs.slice(0, 1)).map(({ start, end }) => ({ start, end })));
+  return best.filter(({ holds }, index) => {
+    const before = lengthOf(held);
+    held = merged([...held, ...holds]);
+    return index === 0 || lengthOf(held) > before;
+  });
 }
+
+const touch = (a: Range, b: Range) => a.start <= b.end && b.start <= a.end;
 
 /** Where a place begins. One that begins within a frame, as a slowed one may, takes in the tick that shows that frame. */
 function startOf({ clip, position, from, isReversed }: Found, marked: Clip): number {
@@ -77,67 +54,85 @@ function startOf({ clip, position, from, isReversed }: Found, marked: Clip): num
   return !shows(from) && shows(from - 1) ? from - 1 : Math.min(from, position + clip.length - 1);
 }
 
-/** The takes whose footage another import plays from another file, as after a relink of one of the two. */
-function swapsByFile(then: Timeline, now: Timeline): Swaps {
-  const files = new Map(now.clips.map(({ media }) => [footageOf(media), media]));
-  const swaps = new Map(swapsBetween(then, now));
-  for (const { take, media: was } of then.clips) {
-    const [name, is = was] = [lineage(forwardTake(take)).at(-1) as string, files.get(footageOf(was))];
-    if (is.sha256 !== was.sha256 && !swaps.has(name)) swaps.set(name, { was, is });
-  }
-  return swaps;
-}
-
-/** Every place that plays the same part of the same file, under whichever take. */
-function findInFile({ clips }: Timeline, marked: Clip): Found[] {
-  let end = 0;
-  return clips.flatMap((clip) => {
-    const position = end;
-    end += clip.length;
+/** The places among the entries that play the same part of the same file, under whichever take. */
+function findInFile(entries: readonly Entry[], marked: Clip): Found[] {
+  const turned = reversedRange(marked, marked.media.length);
+  return entries.flatMap(({ clip, position }) => {
     if (clip.media.sha256 !== marked.media.sha256 || clip.media.generated) return [];
     const isReversed = clip.media.reversed !== marked.media.reversed;
-    const { from, to } = isReversed ? reversedRange(marked, clip.media.length) : marked;
+    const { from, to } = isReversed ? turned : marked;
     if (Ratio.compare(to, clip.from) <= 0 || Ratio.compare(from, clip.to) >= 0) return [];
     return { clip, position, from: position + tickAt(clip, from), to: position + tickAt(clip, to), isReversed };
   });
 }
 
-/**
- * Finds what was marked on one timeline on any other of the same piece. One from another import, such as a cut that has
- * come back from an editor, names its takes anew, so there the file is all that tells.
- */
+/** The use that was marked, with the repeats that have been made of it since. Where that use is unknown, any. */
+function ofSameUse(places: Found[], marked: Clip, known?: ReadonlySet<string>): Found[] {
+  const originOf = (clip: Clip) => lineage(repeatName(clip)).find((use) => known?.has(use));
+  const own = places.filter(({ clip }) => originOf(clip) === repeatName(marked));
+  return own.length > 0 ? own : places;
+}
+
+/** Where a note was written. */
+export interface PinOrigin {
+  /** Another import, such as a cut that has come back from an editor, names its takes anew, so only the file tells. */
+  isOtherImport: boolean;
+  /** Read only for a note on material that the later timeline has never had. */
+  timeline(): Timeline;
+}
+
+/** Finds on one timeline what was marked on any other of the same piece. */
 export class PinFinder {
-  readonly #then: Timeline;
-  readonly #now: ClipIndex;
-  readonly #map: MaterialMap;
+  readonly #index: ClipIndex;
+  readonly #entries: Entry[];
+  readonly #frozen: Entry[];
+  /** By their footage. */
+  readonly #files: Map<string, Media>;
+  /** By `isInOtherFiles`, which is all that `findEveryUse` needs to know of the first timeline. */
+  readonly #maps = new Map<boolean, MaterialMap>();
 
-  constructor(
-    then: Timeline,
-    private readonly now: Timeline,
-    private readonly isOtherImport: boolean,
-  ) {
-    this.#then = inFilesOf(then, now, isOtherImport ? swapsByFile(then, now) : undefined);
-    this.#now = ClipIndex.of(now.clips);
-    this.#map = new MaterialMap(this.#then, now);
+  constructor(private readonly now: Timeline) {
+    this.#index = ClipIndex.of(now.clips);
+    this.#entries = entriesOf(now.clips);
+    this.#frozen = this.#entries.filter(({ clip }) => clip.media.frozen);
+    this.#files = new Map(now.clips.map(({ media }) => [footageOf(media), media]));
   }
 
-  place(marked: Marked): NotePlace {
-    if (marked.at === undefined || this.now.kind === 'image') return { start: null, end: null };
+  place({ at, end, excerpt, uses, freezes }: MarkedMaterial, origin: PinOrigin): NotePlace {
+    if (at === undefined || this.now.kind === 'image') return { start: null, end: null };
+    const then = this.#inPresentFiles(excerpt, origin);
+    const marked = placed(then.clips);
+    const places = marked.map(({ clip }, index) => ofSameUse(this.#find(clip, then, origin), clip, uses[index]));
+    const playing = once(marked.flatMap((own, index) => this.#runs(own, places[index] ?? [])));
+    const frozenSince = this.#frozen.filter(({ clip }) => !freezes.has(freezeName(clip)));
+    const frozen = marked.flatMap((own) => this.#runs(own, findInFile(frozenSince, own.clip)));
+    const held = playing.length > 0 ? frozen.filter((run) => playing.some((part) => touch(part, run))) : once(frozen);
+
     const seconds = (tick: Ticks) => secondsOf(tick, this.now.rate);
-    const clips = markedClips(this.#then, marked);
-    const playing = clips.flatMap((own) => this.#runs(own, this.#find(own.clip)));
-    const frozen = () => clips.flatMap((own) => this.#runs(own, this.#map.findFrozen(own.clip)));
-    const parts = once(playing.length > 0 ? playing : frozen());
+    const parts = merged([...playing, ...held]).map(({ start, end }) => ({ start: seconds(start), end: seconds(end) }));
     const [first, last] = [parts[0], parts.at(-1)];
-    if (!first || !last) return { start: null, end: null, cut: true, near: seconds(this.#near(clips, marked.at)) };
-    if (marked.end === undefined) return { start: seconds(first.start), end: seconds(first.start) };
-    const spans = parts.map(({ start, end }) => ({ start: seconds(start), end: seconds(end) }));
-    return { start: seconds(first.start), end: seconds(last.end), ...(parts.length > 1 && { parts: spans }) };
+    if (first && end === undefined) return { start: first.start, end: first.start };
+    if (first && last) return { start: first.start, end: last.end, ...(parts.length > 1 && { parts }) };
+    const [removed] = places.flat();
+    const near = removed ? this.#index.rangeOf(removed).start : this.#endOfWhatCameBefore(at, origin);
+    return { start: null, end: null, cut: true, near: seconds(near) };
   }
 
-  #find(clip: Clip): Found[] {
-    const places = [...this.#map.find(clip), ...this.#map.findBlended(clip)];
-    return places.length === 0 && this.isOtherImport ? findInFile(this.now, clip) : places;
+  #inPresentFiles(then: Timeline, { isOtherImport }: PinOrigin): Timeline {
+    const swaps = new Map(swapsBetween(then, this.now));
+    // One of two imports may have been relinked.
+    for (const { take, media: was } of isOtherImport ? then.clips : []) {
+      const [name, is = was] = [originalTake(take), this.#files.get(footageOf(was))];
+      if (is.sha256 !== was.sha256 && !swaps.has(name)) swaps.set(name, { was, is });
+    }
+    return inFilesOf(then, this.now, swaps);
+  }
+
+  #find(marked: Clip, then: Timeline, { isOtherImport }: PinOrigin): Found[] {
+    const map = this.#maps.get(isInOtherFiles(then)) ?? new MaterialMap(then, this.now);
+    this.#maps.set(isInOtherFiles(then), map);
+    const places = map.findEveryUse(marked);
+    return places.length === 0 && isOtherImport ? findInFile(this.#entries, marked) : places;
   }
 
   #runs(own: Placed, places: readonly Found[]): Run[] {
@@ -145,20 +140,18 @@ export class PinFinder {
       const { clip, to, isReversed } = place;
       if (clip.hidden || clip.length === 0) return [];
       const first = startOf(place, own.clip);
-      const { start, end } = this.#now.rangeOf({ from: first, to: Math.max(to, first + 1) });
       const source = isReversed ? reversedRange(clip, clip.media.length) : clip;
       const held = { start: own.start + tickAt(own.clip, source.from), end: own.start + tickAt(own.clip, source.to) };
-      return [{ start, end, holds: held.start < held.end ? [held] : [] }];
+      const range = this.#index.rangeOf({ from: first, to: Math.max(to, first + 1) });
+      return { ...range, holds: [held], repeats: clip.repeats ?? [] };
     });
   }
 
-  /** Where the removed material lies, or else the end of the last that came before it and is still known. */
-  #near(clips: readonly Placed[], at: Ticks): Ticks {
-    const [removed] = clips.flatMap(({ clip }) => this.#find(clip));
-    if (removed) return this.#now.rangeOf(removed).start;
-    for (const { clip } of markedClips(this.#then, { at: 0, end: at }).reverse()) {
-      const place = this.#find(clip).at(-1);
-      if (place) return this.#now.rangeOf(place).end;
+  #endOfWhatCameBefore(at: Ticks, origin: PinOrigin): Ticks {
+    const then = this.#inPresentFiles(origin.timeline(), origin);
+    for (const clip of markedClips(then, { at: 0, end: at }).reverse()) {
+      const place = this.#find(clip, then, origin).at(-1);
+      if (place) return this.#index.rangeOf(place).end;
     }
     return 0;
   }

@@ -4,7 +4,7 @@ import { type Checkpoint, memoizeByClips } from '../timeline/checkpoints.js';
 import { ClipIndex, firstIndex, tickAt, type UncutSpan } from '../timeline/clip-index.js';
 import { isTransition, layerOf } from '../timeline/layers.js';
 import type { SourceRange } from '../timeline/ops.js';
-import { forwardTake, reversedRange } from '../timeline/reversed.js';
+import { forwardTake, originalTake, reversedRange } from '../timeline/reversed.js';
 import type { Clip, Timeline } from '../timeline/timeline.js';
 import { isInOtherFiles } from './relinked.js';
 
@@ -17,10 +17,12 @@ export interface Found extends UncutSpan {
   isReversed?: boolean;
 }
 
-interface Entry {
+export interface Entry {
   clip: Clip;
   position: number;
 }
+
+export const entriesOf = (clips: readonly Clip[]): Entry[] => ClipIndex.of(clips).checkpoints.flatMap(entriesIn);
 
 /** A take, then the take of which it is a copy, and so on. */
 export function lineage(take: string): string[] {
@@ -29,7 +31,7 @@ export function lineage(take: string): string[] {
 }
 
 /** Names one use of a source. A take does not: of repeated material, it is the first to play that keeps its take. */
-export const useOf = ({ take, repeats = [] }: Clip) => [forwardTake(take).split('/', 1), ...repeats].join('/');
+export const useOf = ({ take, repeats = [] }: Clip) => [originalTake(take), ...repeats].join('/');
 
 const repeatsLast = (a: Found, b: Found) => (a.clip.repeats?.length ?? 0) - (b.clip.repeats?.length ?? 0);
 
@@ -85,6 +87,15 @@ function insideFile(range: SourceRange, length: Ticks): SourceRange {
   return Ratio.compare(range.to, Ratio.ZERO) <= 0 ? { ...range, from: Ratio.ZERO, to: INSTANT } : range;
 }
 
+type Wanted = SourceRange & Pick<Found, 'isReversed'>;
+
+/** The same material in another take of its source, which may run the other way. */
+function inTake(take: string, range: SourceRange, length: Ticks): Wanted {
+  const isReversed = runsForwards(take) !== runsForwards(range.take);
+  const { from, to } = insideFile(isReversed ? reversedRange(range, length) : range, length);
+  return { take, from, to, isReversed };
+}
+
 /** Finds the material of one timeline on another. It is the one mapping behind `asOf`, `locate` and rebase. */
 export class MaterialMap {
   readonly #clips: readonly Clip[];
@@ -93,6 +104,8 @@ export class MaterialMap {
   readonly #directions = new Map<string, string[]>();
   /** For each take of the first timeline, the takes of the second that are it or were copied from it since. */
   readonly #copies = new Map<string, string[]>();
+  /** The takes of the second timeline, under the one that they were all made from. */
+  readonly #uses = new Map<string, string[]>();
   #sorted: Map<string, Entry[]> | undefined;
   #layers: Entry[] | undefined;
   #frozen: Entry[] | undefined;
@@ -108,6 +121,7 @@ export class MaterialMap {
     this.#known = known;
     for (const take of [...this.#takes.keys()].sort((a, b) => (forwardTake(a) < forwardTake(b) ? -1 : 1))) {
       append(this.#directions, forwardTake(take), take);
+      append(this.#uses, originalTake(take), take);
       const ancestor = lineage(forwardTake(take)).find((candidate) => known.has(candidate));
       if (ancestor) append(this.#copies, ancestor, take);
     }
@@ -117,17 +131,20 @@ export class MaterialMap {
   find(sourceRange: SourceRange): Found[] {
     const name = forwardTake(sourceRange.take);
     const takes = this.#copies.get(name) ?? lineage(name).flatMap((take) => this.#directions.get(take) ?? []);
-    const places = takes.flatMap((take) => {
-      const isReversed = runsForwards(take) !== runsForwards(sourceRange.take);
-      const length = this.#takes.get(take) ?? 0;
-      const { from, to } = insideFile(isReversed ? reversedRange(sourceRange, length) : sourceRange, length);
-      const wanted = { take, from, to };
-      return this.#holding(wanted).map((entry) => ({
-        ...this.#placeOf(entry, wanted),
-        ...(isReversed && { isReversed }),
-      }));
-    });
-    return places.sort(repeatsLast);
+    return takes.flatMap((take) => this.#findIn(take, sourceRange)).sort(repeatsLast);
+  }
+
+  /** Every place that holds part of the range, in whichever use of it, and in transitions too. */
+  findEveryUse(sourceRange: SourceRange): Found[] {
+    const name = originalTake(sourceRange.take);
+    const blended = name.includes(':') ? this.#blended().filter(({ clip }) => originalTake(clip.take) === name) : [];
+    return [
+      ...(this.#uses.get(name) ?? []).flatMap((take) => this.#findIn(take, sourceRange)),
+      ...blended.flatMap((entry) => {
+        const wanted = inTake(entry.clip.take, sourceRange, entry.clip.media.length);
+        return overlaps(entry.clip, wanted) ? this.#found(entry, wanted) : [];
+      }),
+    ];
   }
 
   /** Where a frame of the range is held by a `freeze` that the first timeline did not have. */
@@ -155,14 +172,27 @@ export class MaterialMap {
   /** Where inserted material plays as the other side of a transition, which `find` does not look into. */
   findBlended(sourceRange: SourceRange): Found[] {
     if (!sourceRange.take.includes(':')) return [];
-    this.#layers ??= this.#clips.flatMap((host, index) =>
+    const holding = this.#blended().filter(({ clip }) => clip.take === sourceRange.take && overlaps(clip, sourceRange));
+    return holding.map((entry) => this.#placeOf(entry, sourceRange));
+  }
+
+  #blended(): Entry[] {
+    this.#layers ??= entriesOf(this.#clips).flatMap(({ clip: host, position }) =>
       host.sound.filter(isTransition).map(({ layer }) => ({
-        clip: { ...layerOf(host, layer), hidden: host.hidden },
-        position: ClipIndex.of(this.#clips).positionOf(index),
+        clip: { ...layerOf(host, layer), hidden: host.hidden, repeats: host.repeats },
+        position,
       })),
     );
-    const holding = this.#layers.filter(({ clip }) => clip.take === sourceRange.take && overlaps(clip, sourceRange));
-    return holding.map((entry) => this.#placeOf(entry, sourceRange));
+    return this.#layers;
+  }
+
+  #findIn(take: string, sourceRange: SourceRange): Found[] {
+    const wanted = inTake(take, sourceRange, this.#takes.get(take) ?? 0);
+    return this.#holding(wanted).map((entry) => this.#found(entry, wanted));
+  }
+
+  #found(entry: Entry, wanted: Wanted): Found {
+    return { ...this.#placeOf(entry, wanted), ...(wanted.isReversed && { isReversed: true }) };
   }
 
   #holding(sourceRange: SourceRange): Entry[] {
@@ -174,7 +204,7 @@ export class MaterialMap {
     }
     if (!this.#sorted) {
       this.#sorted = new Map();
-      for (const entry of checkpoints.flatMap(entriesIn)) append(this.#sorted, entry.clip.take, entry);
+      for (const entry of entriesOf(this.#clips)) append(this.#sorted, entry.clip.take, entry);
       for (const entries of this.#sorted.values()) entries.sort(inSourceOrder);
     }
     return overlapping(this.#sorted.get(sourceRange.take) ?? [], sourceRange);

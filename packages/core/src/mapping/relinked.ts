@@ -3,7 +3,7 @@ import { memoizeByClips } from '../timeline/checkpoints.js';
 import { ClipIndex } from '../timeline/clip-index.js';
 import { footageOf, type Media } from '../timeline/media.js';
 import type { Alignment, Cue, CueSet, SourceRange } from '../timeline/ops.js';
-import { forwardTake } from '../timeline/reversed.js';
+import { forwardTake, originalTake } from '../timeline/reversed.js';
 import { takeNameOf } from '../timeline/start.js';
 import type { Applied, Clip, Layer, Linear, Timeline } from '../timeline/timeline.js';
 
@@ -19,8 +19,6 @@ export interface Swap {
 
 /** By the name of the take on the first timeline, as it runs forwards and without the names of copies. */
 export type Swaps = ReadonlyMap<string, Swap>;
-
-const originalTake = (take: string) => forwardTake(take).split('/', 1)[0] as string;
 
 function usesIn(part: Clip | Layer): Use[] {
   const inner = [...part.picture, ...part.sound].flatMap(({ layer, cover }) => [layer ?? [], cover?.reel ?? []].flat());

@@ -20,6 +20,8 @@ function reversedMedia(media: Media): Media {
 /** The mark comes before the names of copies, so that a copy keeps its `lineage`. */
 export const reversedTake = (take: string) => take.replace(/~?(?=\/|$)/, (mark) => (mark ? '' : '~'));
 export const forwardTake = (take: string): string => take.replace('~', '');
+/** The take as it was before any copy or reversal. */
+export const originalTake = (take: string) => forwardTake(take).split('/', 1)[0] as string;
 
 /** The same material in the other direction, given its source's length. */
 export function reversedRange({ take, from, to }: SourceRange, length: Ticks): SourceRange {

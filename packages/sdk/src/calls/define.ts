@@ -8,6 +8,8 @@ export interface Call<Result = unknown, Params extends z.ZodObject = z.ZodObject
   /** The heading that it is listed under. */
   group: 'Edits' | 'History' | 'Looking' | 'Actions' | 'Oversight' | 'Maintenance';
   scope: 'project' | 'branch';
+  /** For a call on the project that a branch has too: the param that is then the branch's name, unless it is given. */
+  branchParam?: string;
   /** Whether it takes `key`, `expectLast` and the other options of a write. */
   writes?: boolean;
   /** Whether it only reads, but runs ffmpeg or sharp to do so. A halt stops it. */

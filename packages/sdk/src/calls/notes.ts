@@ -42,10 +42,13 @@ export const notes = defineCall({
 export const resolveNote = defineCall({
   ...FOLLOW_UP,
   name: 'resolveNote',
+  branchParam: 'edit',
   description: 'Answer a note with the edit that resolves it. `why` tells the person what was done.',
   params: z.object({
     id,
-    edit: ref.optional().describe("The edit or move that answers it; by default the last on the note's branch"),
+    edit: ref
+      .optional()
+      .describe("The edit or move that answers it, or a branch for its last; by default the note's branch"),
   }),
   example: { id: '47b3' },
   run: writeResolution,

@@ -1,14 +1,18 @@
 import {
   type EditRecord,
   footageOf,
+  type MarkedMaterial,
+  markedMaterial,
   NOTE_TYPES,
   type Note,
   type NoteAnswer,
+  type NoteOnRef,
   type NotePin,
   type NoteRecord,
   type NoteState,
   type NoteStatus,
   noteFrom,
+  noteOnRef,
   noteStates,
   originalOf,
   PinFinder,
@@ -40,32 +44,37 @@ export function answersAt({ views }: Store, edit: string): (answer: NoteAnswer) 
   return ({ added, removed }) => added.every(isInForce) && !removed.some(isInForce);
 }
 
-/** The notes on the piece that an edit shows. One whose answer does not hold there is open there. */
-export function notesAt(store: Store, edit: string): { state: NoteState; status: NoteStatus }[] {
+/** The notes on the piece that an edit shows. */
+export function notesAt(store: Store, edit: string): NoteOnRef[] {
   const states = [...allNotes(store).values()];
   if (states.length === 0) return [];
   const [piece, holds] = [pieceOf(store, edit), answersAt(store, edit)];
-  return states
-    .filter(({ pin }) => isSamePiece(pin.piece, piece))
-    .map((state) => ({ state, status: state.answer && !holds(state.answer) ? 'open' : state.status }));
+  return states.filter(({ pin }) => isSamePiece(pin.piece, piece)).map((state) => noteOnRef(state, holds));
 }
 
 export const countOpenNotes = (store: Store, edit: string): number =>
   notesAt(store, edit).filter(({ status }) => status === 'open').length;
 
+/** By the note's id. The timelines that many notes were written on would not all fit in memory. */
+const materials = new WeakMap<Store, Map<string, MarkedMaterial>>();
+
+function materialOf(store: Store, { first, pin }: NoteState): MarkedMaterial {
+  const known = materials.get(store) ?? new Map<string, MarkedMaterial>();
+  const material = known.get(first.id) ?? markedMaterial(store.timelines.at(pin.edit), pin);
+  materials.set(store, known.set(first.id, material));
+  return material;
+}
+
 /** The notes as they stand at an edit, in the order in which they play. */
 export function listNotes(store: Store, edit: string, wanted?: NoteStatus): Note[] {
-  const [now, [firstImport]] = [store.timelines.at(edit), pieceOf(store, edit)];
-  const finders = new Map<string, PinFinder>();
-  const placeOf = (pin: NotePin) => {
-    const finder =
-      finders.get(pin.edit) ?? new PinFinder(store.timelines.at(pin.edit), now, pin.piece[0] !== firstImport);
-    finders.set(pin.edit, finder);
-    return finder.place(pin);
-  };
-  const notes = notesAt(store, edit)
-    .filter(({ status }) => wanted === undefined || status === wanted)
-    .map(({ state, status }) => noteFrom(state, status, placeOf(state.pin)));
+  const notes = notesAt(store, edit).filter(({ status }) => wanted === undefined || status === wanted);
+  if (notes.length === 0) return [];
+  const [finder, [firstImport]] = [new PinFinder(store.timelines.at(edit)), pieceOf(store, edit)];
+  const placeOf = (state: NoteState) =>
+    finder.place(materialOf(store, state), {
+      isOtherImport: state.pin.piece[0] !== firstImport,
+      timeline: () => store.timelines.at(state.pin.edit),
+    });
   const timeOf = ({ start, near }: Note) => start ?? near ?? 0;
-  return notes.sort((a, b) => timeOf(a) - timeOf(b));
+  return notes.map((note) => noteFrom(note, placeOf(note.state))).sort((a, b) => timeOf(a) - timeOf(b));
 }

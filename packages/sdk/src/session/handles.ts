@@ -24,6 +24,15 @@ function readEditArguments(call: Call, args: unknown[]): Invocation {
   return standsAlone ? readArguments(call, args) : { params, options };
 }
 
+/** A call on the project that is made through a branch. */
+const readArgumentsFor =
+  (branch: string): typeof readArguments =>
+  (call, args) => {
+    const { params, options } = readArguments(call, args);
+    const [given, name] = [params as Record<string, unknown>, call.branchParam as string];
+    return { params: { ...given, [name]: given[name] ?? branch }, options };
+  };
+
 /** What the methods need of a session. */
 interface Invoker {
   invoke(call: Call, invocation: Invocation): Promise<unknown>;
@@ -43,11 +52,13 @@ function methods(session: Invoker, calls: readonly Call[], read: typeof readArgu
 export function projectHandle(session: Invoker, catalogue: () => EditCatalogue): Project {
   const scoped = (scope: Call['scope']) => Object.values<Call>(CALLS).filter((call) => call.scope === scope);
   const branchCalls = scoped('branch');
+  const sharedCalls = scoped('project').filter(({ branchParam }) => branchParam);
   const branch = (name: string) =>
     ({
       name,
       ...methods(session, catalogue().all.map(editCall), readEditArguments, name),
       ...methods(session, branchCalls, readArguments, name),
+      ...methods(session, sharedCalls, readArgumentsFor(name)),
     }) as Branch;
   return { ...methods(session, scoped('project'), readArguments), branch, close: () => session.close() } as Project;
 }

@@ -233,6 +233,8 @@ export interface Branch extends EditMethods {
     params: { at?: Time; end?: Time; text: string; asOf?: string } & WriteOptions,
     options?: WriteOptions,
   ): Promise<Written<NoteRecord>>;
+  /** As the project's, but by default the answer is this branch's last write. */
+  resolveNote: Project['resolveNote'];
   /** The edit that the branch points at. */
   head(): Promise<EditRecord>;
   /** @example await main.revertTo(trimmed.id); */

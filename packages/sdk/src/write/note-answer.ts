@@ -31,6 +31,6 @@ export function answerNamed({ store, refs }: ProjectState, ref: string, { first,
   const before = state && views.stateBefore(state.last)?.head;
   const change = () => (before ? changeBetween(store, before, edit) : changeOf(store, record));
   // Where nothing has been written since the person looked, the answer is in words alone.
-  const isWords = edit === seen && record.seq < first.seq;
+  const isWords = edit === seen && log.get(edit).seq < first.seq;
   return { edit, branch: record.branch ?? first.branch, answer: isWords ? { added: [], removed: [] } : change() };
 }

@@ -3,10 +3,12 @@ import {
   formatTime,
   invalid,
   isSame,
+  isWordsAlone,
   markedClips,
   type NoteRecord,
   type NoteState,
   type NoteType,
+  noteOnRef,
   quote,
   readMarked,
   secondsOf,
@@ -42,7 +44,7 @@ async function write(
   const request = digestOf([type, context.branch, params]);
   await askBeforeHook(context, type, params, given.id ?? context.branch);
   return store.writing(() => {
-    const earlier = writeWithKey(context, { branch: null, root: '' }, request);
+    const earlier = writeWithKey(context, { branch: context.branch, root: '' }, request);
     if (earlier !== undefined) return { ...store.log.get<NoteRecord>(earlier), replayed: true };
     refuseIfMissed(context, missedWrites(context));
     const content = draft(firstLine(text ?? ''));
@@ -76,7 +78,7 @@ export function writeNote(params: { text: string; at?: Time; end?: Time; asOf?: 
       tick === undefined ? [] : formatTime(secondsOf(tick, timeline.rate), 3),
     );
     const piece = pieceOf(store, edit);
-    const about = [...new Set(markedClips(timeline, marked).map(({ clip }) => clip.media.sha256))];
+    const about = [...new Set(markedClips(timeline, marked).map(({ media }) => media.sha256))];
     const summary = `noted${times.length > 0 ? ` at ${times.join('..')}` : ''}: ${text}`;
     // A branch may have shown another piece before its latest import.
     const parent = isSamePiece(piece, pieceOf(store, head)) ? head : edit;
@@ -89,36 +91,38 @@ export function writeResolution(params: { id: string; edit?: string }, context: 
   const { store } = project;
   return write(context, 'resolveNote', params, () => {
     const state = noteNamed(project, params.id);
-    const { first, latest, status, pin } = state;
+    const { first, latest, pin } = state;
     const { edit, branch, answer } = answerNamed(project, params.edit ?? (first.branch as string), state);
-    const isRepeat = status === 'resolved' && latest.parent === edit && isSame(latest.effect.answer, answer);
+    const isRepeat = latest.type === 'resolveNote' && latest.parent === edit && isSame(latest.effect.answer, answer);
     if (isRepeat && latest.why?.reason === options.why?.reason) return latest;
     const halt = currentHalt(store);
     if (halt) throw halt;
     if (!isSamePiece(pin.piece, pieceOf(store, edit)))
       throw invalid('resolveNote.edit', 'an edit of the piece that the note is on', params.edit ?? edit);
-    if (status === 'accepted' && (!state.answer || answersAt(store, edit)(state.answer))) {
+    if (noteOnRef(state, answersAt(store, edit)).status === 'accepted') {
       throw new CutlogError('CONFLICT', `Note ${first.id} has been accepted, and needs no answer`, {
         hint: '`notes` lists those that are open',
         details: { note: first.id },
       });
     }
-    return { branch, parent: edit, effect: { ...followUp(state, `resolved note ${first.id} with ${edit}`), answer } };
+    const summary = `resolved note ${first.id} with ${isWordsAlone(answer) ? 'no edit' : edit}`;
+    return { branch, parent: edit, effect: { ...followUp(state, summary), answer } };
   });
 }
 
+/** Where the note was last answered, or else written. */
+const branchOf = ({ first, answers }: NoteState) => answers.at(-1)?.branch ?? (first.branch as string);
+
 export function writeAcceptance(params: { id: string; ref?: string }, context: CallContext) {
-  const { project } = context;
+  const { store, refs } = context.project;
   return write(context, 'acceptNote', params, () => {
-    const state = noteNamed(project, params.id);
-    const { first, latest, status, answer } = state;
-    const branch = answer?.branch ?? (first.branch as string);
-    const parent = project.refs.edit(params.ref ?? branch);
-    // To accept a version that lacks the answer is to want none.
-    const holds = answer !== undefined && answersAt(project.store, parent)(answer);
-    if (status === 'accepted' && (holds || !answer)) return latest;
-    const accepted = holds && { answer: { added: answer.added, removed: answer.removed } };
-    return { branch, parent, effect: { ...followUp(state, `accepted note ${first.id}`), ...accepted } };
+    const state = noteNamed(context.project, params.id);
+    const parent = refs.edit(params.ref ?? branchOf(state));
+    // To accept a version that has no answer is to want none.
+    const { status, answer } = noteOnRef(state, answersAt(store, parent));
+    if (status === 'accepted' && state.latest.type === 'acceptNote') return state.latest;
+    const effect = { ...followUp(state, `accepted note ${state.first.id}`), ...(answer && { answer: answer.change }) };
+    return { branch: answer?.branch ?? branchOf(state), parent, effect };
   });
 }
 
@@ -126,9 +130,8 @@ export function writeReopening(params: { id: string; text?: string }, context: C
   const { project } = context;
   return write(context, 'reopenNote', params, (text) => {
     const state = noteNamed(project, params.id);
-    const { first, latest, status, answer } = state;
-    if (status === 'open' && !text) return latest;
-    const branch = answer?.branch ?? (first.branch as string);
+    const [{ first, latest }, branch] = [state, branchOf(state)];
+    if (!text && (latest === first || latest.type === 'reopenNote')) return latest;
     const summary = `reopened note ${first.id}${text && `: ${text}`}`;
     return { branch, parent: project.refs.edit(branch), effect: followUp(state, summary) };
   });

@@ -122,8 +122,10 @@ export class Projector {
 
   #key(record: LogRecord): void {
     if (record.key === undefined || record.id !== record.write) return;
-    // The key of a person's note has no branch and no import for its scope.
-    if (isAboutNote(record)) this.#put('keys', record.actor ?? '', '', '', record.key, record.id);
+    if (isAboutNote(record)) {
+      // Such a key has no import for its scope, and only `note` is called on a branch.
+      this.#put('keys', record.actor ?? '', record.type === 'note' ? record.branch : '', '', record.key, record.id);
+    }
     if (record.kind === 'action' || record.kind === 'note') return;
     // A move may cross from one import to another, and a retry may come from either side.
     const edits = record.kind === 'pointer' ? [record.effect.to, record.effect.from] : [stateOf(record)];

@@ -166,10 +166,11 @@ export function writeFcpxml(sequence: Sequence): XmlFile {
     if (host) append(held, host, make(writer.local(host, frame)));
   };
   for (const [story, lane] of connected) hold(story.start, (offset) => writer.story(story, { offset, lane }));
-  for (const { at, name: value, comment: note, status } of markers) {
+  for (const { at, length: frames, name: value, comment: note, status } of markers) {
     // With `completed`, a marker is a to-do item.
     const completed = status && Number(status !== 'open');
-    hold(at, (start) => element('marker', { start, duration: writer.frames(1), value, completed, note }));
+    const duration = writer.frames(Math.max(1, frames));
+    hold(at, (start) => element('marker', { start, duration, value, completed, note }));
   }
   const stories = spine.flatMap((story) => [
     writer.transition(story),

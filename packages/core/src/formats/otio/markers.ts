@@ -16,18 +16,20 @@ function commentOn({ status, actor, replies = [], answer }: Note): string {
   return [`Note${actor ? ` by ${actor}` : ''}, ${status}`, ...said].join('\n');
 }
 
-/** The markers that came in with a timeline, and one for each note whose material plays. */
+/** The markers that came in with a timeline, and one for each part of a note that plays. */
 export function markersFor(timeline: Timeline, notes: readonly Note[]): JsonObject[] {
   const { rate } = timeline;
   const span = (at: Ticks, length: Ticks) => otio.span(otio.time(at, rate), otio.time(length, rate));
   const tickOf = (seconds: number) => Math.round(seconds * Ratio.toNumber(rate));
-  const placed = notes.flatMap((note) =>
-    note.start === null || note.end === null || note.erased
-      ? []
-      : { note, at: tickOf(note.start), end: tickOf(note.end) },
-  );
+  const placed = notes
+    .filter(({ cut, erased }) => !cut && !erased)
+    .flatMap((note) => {
+      // One that was written on a still has no times, even when a sound has made a video of that.
+      const spans = note.parts ?? [{ start: note.start ?? 0, end: note.end ?? 0 }];
+      return spans.map(({ start, end }) => ({ note, at: tickOf(start), end: tickOf(end) }));
+    });
   // A timeline that comes back from an editor has the notes among its markers, and they are not to go out twice.
-  const keyOf = (at: Ticks, name: string) => `${at} ${name.replace(/\s+/g, ' ')}`;
+  const keyOf = (at: Ticks, name: string) => `${at} ${name.replace(/[\p{Cc}\s]+/gu, ' ').trim()}`;
   const taken = new Set(placed.map(({ at, note }) => keyOf(at, note.text)));
   const imported = markersOf(timeline).filter(({ at, name }) => !taken.has(keyOf(at, name)));
   return [

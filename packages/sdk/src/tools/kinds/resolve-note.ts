@@ -8,7 +8,7 @@ import { defineTool, writeParams } from '../define.js';
 export const resolveNoteTool = () =>
   defineTool({
     name: 'resolveNote',
-    description: "Answer a person's note with the edit that mends it (default: its branch's last).",
+    description: "Answer a person's note with the edit, or your branch, that mends it.",
     tier: 'reversible',
     input: z.object({ id: z.string(), edit: ref.optional(), why: writeParams.why }),
     async run({ id, edit }, { call }) {

@@ -1,0 +1,60 @@
+import { MaterialMap } from '../mapping/material.js';
+import { TimeParser } from '../mapping/time-parser.js';
+import { invalid } from '../params/parse.js';
+import type { Time } from '../time/parse.js';
+import { ClipIndex } from '../timeline/clip-index.js';
+import type { Clip, Timeline } from '../timeline/timeline.js';
+import type { NotePin } from './record.js';
+
+export type Marked = Pick<NotePin, 'at' | 'end'>;
+
+const isZero = (time: Time = 0) => !/[1-9]/.test(String(time));
+
+/** The ticks that a person marked. A still has none. */
+export function readMarked(timeline: Timeline, { at, end }: { at?: Time; end?: Time }): Marked {
+  const parser = new TimeParser(timeline);
+  if (timeline.kind === 'image' && isZero(at) && isZero(end)) return {};
+  if (at === undefined) throw invalid('note.at', 'the time that the note is about', at);
+  // A player that has run out stands at the very end, and shows the last frame.
+  const isAtEnd = parser.length > 0 && parser.edge(at, 'note.at') === parser.length;
+  const first = isAtEnd ? parser.length - 1 : parser.tick(at, 'note.at');
+  if (end === undefined) return { at: first };
+  const last = Math.min(parser.edge(end, 'note.end'), parser.length);
+  if (last < first) throw invalid('note.end', `after \`at\`, ${parser.format(first)}`, end);
+  return last === first || isAtEnd ? { at: first } : { at: first, end: last };
+}
+
+/** The clips that play in the marked ticks. */
+export function markedClips({ clips }: Timeline, { at = 0, end = at + 1 }: Marked): Clip[] {
+  const clipIndex = ClipIndex.of(clips);
+  return clipIndex.within(clipIndex.spanOf({ start: at, end })).filter(({ hidden }) => !hidden);
+}
+
+/** Tells the uses of some material apart, also after a relink. A repeat's name has the original's in its `lineage`. */
+export const repeatName = ({ repeats = [] }: Clip) => ['', ...repeats].join('/');
+
+/** Names the `freeze` that made a clip. */
+export const freezeName = ({ take }: Clip) => take.slice(0, take.lastIndexOf(':'));
+
+/** All that finding a note needs of the timeline that it was written on. It is small enough to keep for every note. */
+export interface MarkedMaterial extends Marked {
+  /** The marked clips alone, without their steps. */
+  excerpt: Timeline;
+  /** For each of them, the `repeatName` of every use that its material had. */
+  uses: ReadonlySet<string>[];
+  /** The `freezeName` of every frame that was held already. */
+  freezes: ReadonlySet<string>;
+}
+
+export function markedMaterial(timeline: Timeline, { at, end }: Marked): MarkedMaterial {
+  const clips = markedClips(timeline, { at, end }).map((clip): Clip => ({ ...clip, picture: [], sound: [] }));
+  const map = timeline.clips.some(({ repeats }) => repeats) ? new MaterialMap(timeline, timeline) : undefined;
+  const usesOf = (marked: Clip) => map?.findEveryUse(marked).map(({ clip }) => clip) ?? [marked];
+  return {
+    at,
+    end,
+    excerpt: { ...timeline, clips, words: [], captions: [] },
+    uses: clips.map((clip) => new Set(usesOf(clip).map(repeatName))),
+    freezes: new Set(timeline.clips.filter(({ media }) => media.frozen).map(freezeName)),
+  };
+}
