@@ -44,12 +44,17 @@ export async function fromRaster(raster: Raster): Promise<Sharp> {
 export const restartChain = async (image: Sharp, deep = false): Promise<Sharp> =>
   fromRaster(await toRaster(image, deep));
 
-/** Replaces a part of `whole` with `part`, which has as many channels and bits. */
-export function paste(part: Raster, whole: Raster, { x, y }: Pick<Box, 'x' | 'y'>): void {
+/** Replaces a part of `whole` with `part`, or with a box of it. Both have as many channels and bits. */
+export function paste(
+  part: Raster,
+  whole: Raster,
+  { x, y }: Pick<Box, 'x' | 'y'>,
+  box: Box = { x: 0, y: 0, width: part.width, height: part.height },
+): void {
   const pixel = bytesPerPixel(part);
-  const row = part.width * pixel;
-  for (let line = 0; line < part.height; line++) {
-    part.data.copy(whole.data, ((y + line) * whole.width + x) * pixel, line * row, (line + 1) * row);
+  for (let line = 0; line < box.height; line++) {
+    const from = ((box.y + line) * part.width + box.x) * pixel;
+    part.data.copy(whole.data, ((y + line) * whole.width + x) * pixel, from, from + box.width * pixel);
   }
 }
 

@@ -5,7 +5,7 @@ import type { Probed, ProbeRequest } from '../types/requests.js';
 import { chooseSound, probeSound } from './audio/probe.js';
 import { getPlayablePath } from './intermediate.js';
 import { getSourceMetadata } from './metadata/read.js';
-import { probeStill } from './still.js';
+import { isWholeJpeg, probeStill } from './still.js';
 import { type Contents, getContents, readContents, readFirstFrame, type Stream } from './streams.js';
 import { formatOf, leftOut, pictureStream } from './tracks.js';
 import { unreadable } from './unreadable.js';
@@ -74,12 +74,13 @@ async function probeTracks(request: ProbeRequest, standIn: boolean, context: Ren
   };
 }
 
-/** Finds out what a stored file is by its content, whatever its name says. Each file is examined once. */
+/** Finds out what a stored file is by its content, whatever its name says. What takes time is done once for each file. */
 export async function probe(request: ProbeRequest, context: RenderContext): Promise<Probed> {
   const { sha256, name, audioTrack } = request;
   const signature = await readSignature(context.sourcePath(sha256));
   if (signature === 'empty') throw unreadable(name, 'is empty', 'Copy or download it again');
   if (signature === 'script') throw unreadable(name, 'is a playlist or a script, which names other files', ONE_FILE);
+  if (signature === 'still' && (await isWholeJpeg(context.sourcePath(sha256)))) return probeStill(request, context);
   // Unlike other keys this holds the name, as the result and its warnings do.
   return context.cache.remember('probes', { version: VERSION, sha256, name, audioTrack }, () =>
     signature === 'still' ? probeStill(request, context) : probeTracks(request, signature === 'animated-webp', context),

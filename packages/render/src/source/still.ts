@@ -7,6 +7,7 @@ import type { Probed, ProbeRequest } from '../types/requests.js';
 import { unreadable } from './unreadable.js';
 
 const HEIC = /^.{4}ftyp.*hei[cmsx]/s;
+const JPEG_START = '\xff\xd8\xff';
 const JPEG_END = '\xff\xd9';
 
 async function endsOf(path: string): Promise<{ head: string; tail: string }> {
@@ -80,6 +81,12 @@ async function examine(source: StillSource, name: string, tail: string, context:
       ...(isHeic && bitsPerSample > 8 ? [`${name} has ${bitsPerSample} bits, and is read with 8, as SDR`] : []),
     ],
   };
+}
+
+/** Such a file is not decoded at import, so probing it takes less than storing the result would. */
+export async function isWholeJpeg(path: string): Promise<boolean> {
+  const { head, tail } = await endsOf(path);
+  return head.startsWith(JPEG_START) && tail === JPEG_END;
 }
 
 /** Finds out what a stored file that begins like a still holds. */

@@ -28,22 +28,24 @@ function plainRun({ data, channels }: Raster, threshold: number, start: number, 
   return count;
 }
 
+/** JPEG's blocks spread an edge over this many pixels of the backdrop beside it. */
+const RIPPLE = 24;
+
 /** Reads each row inward from its ends, so the content itself costs next to nothing. */
 export function contentOf(raster: Raster, threshold: number): Box | null {
   const { data, width, height, channels } = raster;
   const rowBytes = width * channels;
   const blank = Buffer.alloc(rowBytes, data.subarray(0, channels));
   // Most backdrops are of exactly one colour, and comparing bytes finds that far sooner.
-  const isBlank = (start: number, pixels: number) =>
-    blank.compare(data, start, start + pixels * channels, 0, pixels * channels) === 0;
+  const exactRun = (start: number, pixels: number) =>
+    pixels > 0 && blank.compare(data, start, start + pixels * channels, 0, pixels * channels) === 0 ? pixels : 0;
   let [left, right, top, bottom] = [width, 0, height, 0];
   for (let y = 0, row = 0; y < height; y++, row += rowBytes) {
-    const known = isBlank(row, left) ? left : 0;
-    const first = known + plainRun(raster, threshold, row + known * channels, channels, width - known);
+    const before = exactRun(row, width) || exactRun(row, left - RIPPLE);
+    const first = before + plainRun(raster, threshold, row + before * channels, channels, width - before);
     if (first === width) continue;
-    if (!isBlank(row + right * channels, width - right)) {
-      right = width - plainRun(raster, threshold, row + rowBytes - channels, -channels, width - right);
-    }
+    const end = width - exactRun(row + (right + RIPPLE) * channels, width - right - RIPPLE);
+    right = end - plainRun(raster, threshold, row + (end - 1) * channels, -channels, end - right);
     [left, top, bottom] = [Math.min(left, first), Math.min(top, y), y + 1];
   }
   return bottom === 0 ? null : { x: left, y: top, width: right - left, height: bottom - top };

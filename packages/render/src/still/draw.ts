@@ -10,6 +10,7 @@ import { filterFor, isBuiltIn } from '../steps/index.js';
 import { readStored } from '../steps/reader.js';
 import type { Picture, StepFilter, StillContext } from '../types/filter.js';
 import type { Raster } from '../types/raster.js';
+import { REFRAMING, reframe } from './reframe.js';
 import { drawnLarge } from './vector.js';
 
 /** sharp does these in this order however they are chained, so in this order they can share one pass over the pixels. */
@@ -81,27 +82,32 @@ export async function drawStill(
   context: RenderContext,
   deep = false,
 ): Promise<Sharp> {
-  // A crop needs the photo at its full size, just as the search for its border did a moment ago.
-  const whole = !deep && steps[0]?.type === 'crop' && isWorthCaching(source);
-  const image = await (whole ? fromRaster(await decodeWhole(source, context)) : openStill(source, context));
   const { size, format } = source;
-  const draw = (picture: Picture) => drawPicture(picture, context, deep);
-  const start = { image, size, deep, draw, canShare: whole || canShareDecoding(source, steps[0]) };
-  return drawSteps(start, format === 'svg' ? drawnLarge(steps, size) : steps, context);
+  const start = { size, deep, draw: (picture: Picture) => drawPicture(picture, context, deep) };
+  // A crop needs the photo at its full size, just as the search for its border did a moment ago.
+  if (deep || steps[0]?.type !== 'crop' || !isWorthCaching(source)) {
+    const [image, canShare] = [await openStill(source, context), canShareDecoding(source, steps[0])];
+    return drawSteps({ ...start, image, canShare }, format === 'svg' ? drawnLarge(steps, size) : steps, context);
+  }
+  const whole = await decodeWhole(source, context);
+  const pixels = await reframe(whole, steps);
+  const { width, height } = pixels ?? size;
+  const [image, rest] = [await fromRaster(pixels ?? whole), pixels ? steps.slice(REFRAMING.length) : steps];
+  return drawSteps({ ...start, image, pixels, size: { width, height }, canShare: true }, rest, context);
 }
 
 interface Start extends Omit<StillContext, 'read'> {
   image: Sharp;
+  /** The pixels that `image` gives, while nothing has been added to its chain. Steps may change them. */
+  pixels?: Raster;
   /** Whether the first step may join the chain as it is. */
   canShare: boolean;
 }
 
 export async function drawSteps(start: Start, steps: readonly Step[], context: RenderContext): Promise<Sharp> {
   const [{ deep, draw }, read] = [start, readerOf(context)];
-  let { image, size } = start;
+  let { image, size, pixels } = start;
   let firstFree = start.canShare ? 0 : NO_ROOM;
-  /** The pixels that `image` gives, while nothing has been added to its chain. */
-  let pixels: Raster | undefined;
   const takePixels = async () => {
     const raster = pixels ?? (await toRaster(image, deep));
     throwIfAborted(context.signal);

@@ -1,6 +1,7 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { markedStill } from '../../../../fixtures/index.mjs';
-import { findStillContent } from '../../src/still/content.js';
+import { contentOf as contentOfRaster, findStillContent } from '../../src/still/content.js';
 import { edit, step as stepOp } from '../support/renderer.js';
 import { stillRenderer } from '../support/stills.js';
 
@@ -34,4 +35,19 @@ test('the threshold decides what is plain', async () => {
 test('measures the still as it has been edited', async () => {
   const paint = (x, y) => (inside(x, y) ? [0, 0, 0] : [255, 255, 255]);
   expect(await contentOf(paint, 10, stepOp('flip', { direction: 'horizontal' }))).toEqual({ ...BOX, x: 37 });
+});
+
+test('finds exactly the box around scattered dots, among fainter ones', () => {
+  const [width, height] = [120, 6];
+  const dots = fc.array(fc.record({ x: fc.integer({ min: 1, max: width - 1 }), y: fc.nat(height - 1) }));
+  const isRight = (faint, dark) => {
+    const data = Buffer.alloc(width * height * 3, 255);
+    for (const { x, y } of faint) data[(y * width + x) * 3] = 250;
+    for (const { x, y } of dark) data[(y * width + x) * 3 + 2] = 0;
+    const [xs, ys] = [dark.map(({ x }) => x), dark.map(({ y }) => y)];
+    const [x, y] = [Math.min(...xs), Math.min(...ys)];
+    const box = { x, y, width: Math.max(...xs) + 1 - x, height: Math.max(...ys) + 1 - y };
+    expect(contentOfRaster({ data, width, height, channels: 3 }, 10)).toEqual(dark.length > 0 ? box : null);
+  };
+  fc.assert(fc.property(dots, dots, isRight), { seed: 1, numRuns: 500 });
 });

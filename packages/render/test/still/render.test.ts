@@ -80,3 +80,20 @@ test.each([
   const failure = { code, message: expect.stringContaining(named) };
   await expect(render(await markedStill(), [step(type, {})])).rejects.toMatchObject(failure);
 });
+
+test.each([
+  ['an opaque photo', '#204080ff', noise],
+  ['a half-clear border', '#20408080', noise],
+  ['a half-clear photo', '#204080ff', (x, y) => [...noise(x, y), 4 * x]],
+])('a crop, a border and a new size equal the same one by one, with %s', async (_, background, paint) => {
+  const source = await markedStill({ paint });
+  const steps = [
+    step('crop', { x: 3, y: 1, width: 50, height: 41 }),
+    step('pad', { x: 2, y: 7, width: 55, height: 55, background }),
+    step('scale', { width: 31, height: 31 }),
+    step('sharpen', { amount: 1 }),
+  ];
+  let path = source;
+  for (const one of steps) ({ path } = await render(path, [one]));
+  expect((await pixels(source, steps)).data).toEqual((await pixels(path)).data);
+});

@@ -13,6 +13,9 @@ export interface Check {
   read: boolean;
 }
 
+/** Every check is written this long, so that it covers the one before. */
+const LENGTH = 200;
+
 /** Changes with any write, since no program can set `ctime` back. Nothing if there is no file. */
 export function stampOf(path: string): string | undefined {
   const found = statSync(path, { bigint: true, throwIfNoEntry: false });
@@ -36,11 +39,18 @@ export class Checks {
   }
 
   set(sha256: string, check: Check): void {
+    const [path, last] = [join(this.#folder, sha256), this.get(sha256)];
+    const text = JSON.stringify(check).padEnd(LENGTH);
     try {
+      // Replacing a file waits for the disk. Where the finding stands, even a reader that sees half of each gets that.
+      if (last?.stamp === check.stamp && last.whole === check.whole) {
+        writeFileSync(path, text, { flag: 'r+' });
+        return;
+      }
       const draft = join(this.#folder, nanoid());
       mkdirSync(this.#folder, { recursive: true });
-      writeFileSync(draft, JSON.stringify(check));
-      renameSync(draft, join(this.#folder, sha256));
+      writeFileSync(draft, text);
+      renameSync(draft, path);
     } catch {
       // A project on a read-only or full disk is hashed each time.
     }
