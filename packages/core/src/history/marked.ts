@@ -1,4 +1,4 @@
-import { MaterialMap } from '../mapping/material.js';
+import { SourceIndex } from '../mapping/source-index.js';
 import { TimeParser } from '../mapping/time-parser.js';
 import { invalid } from '../params/parse.js';
 import type { Time } from '../time/parse.js';
@@ -36,9 +36,13 @@ export const repeatName = ({ repeats = [] }: Clip) => ['', ...repeats].join('/')
 /** Names the `freeze` that made a clip. */
 export const freezeName = ({ take }: Clip) => take.slice(0, take.lastIndexOf(':'));
 
+/** A timeline of some clips alone, without their steps and words. */
+export function excerptWith(timeline: Timeline, clips: readonly Clip[]): Timeline {
+  return { ...timeline, clips: clips.map((clip) => ({ ...clip, picture: [], sound: [] })), words: [], captions: [] };
+}
+
 /** All that finding a note needs of the timeline that it was written on. It is small enough to keep for every note. */
 export interface MarkedMaterial extends Marked {
-  /** The marked clips alone, without their steps. */
   excerpt: Timeline;
   /** For each of them, the `repeatName` of every use that its material had. */
   uses: ReadonlySet<string>[];
@@ -47,14 +51,14 @@ export interface MarkedMaterial extends Marked {
 }
 
 export function markedMaterial(timeline: Timeline, { at, end }: Marked): MarkedMaterial {
-  const clips = markedClips(timeline, { at, end }).map((clip): Clip => ({ ...clip, picture: [], sound: [] }));
-  const map = timeline.clips.some(({ repeats }) => repeats) ? new MaterialMap(timeline, timeline) : undefined;
-  const usesOf = (marked: Clip) => map?.findEveryUse(marked).map(({ clip }) => clip) ?? [marked];
+  const excerpt = excerptWith(timeline, markedClips(timeline, { at, end }));
+  const repeated = new SourceIndex(timeline.clips.filter(({ repeats }) => repeats));
+  const usesOf = (marked: Clip) => new Set(['', ...repeated.find(marked).map(({ clip }) => repeatName(clip))]);
   return {
     at,
     end,
-    excerpt: { ...timeline, clips, words: [], captions: [] },
-    uses: clips.map((clip) => new Set(usesOf(clip).map(repeatName))),
+    excerpt,
+    uses: excerpt.clips.map(usesOf),
     freezes: new Set(timeline.clips.filter(({ media }) => media.frozen).map(freezeName)),
   };
 }

@@ -1,6 +1,7 @@
 import { isSame } from '../json.js';
-import { type Entry, entriesOf, type Found, lineage, MaterialMap } from '../mapping/material.js';
+import { type Found, lineage } from '../mapping/material.js';
 import { inFilesOf, isInOtherFiles, swapsBetween } from '../mapping/relinked.js';
+import { SourceIndex } from '../mapping/source-index.js';
 import { secondsOf } from '../time/format.js';
 import { Ratio } from '../time/ratio.js';
 import type { Ticks } from '../time/ticks.js';
@@ -10,7 +11,7 @@ import type { Range } from '../timeline/ops.js';
 import { merged } from '../timeline/ranges.js';
 import { originalTake, reversedRange } from '../timeline/reversed.js';
 import { type Clip, type Placed, placed, type Timeline } from '../timeline/timeline.js';
-import { freezeName, type MarkedMaterial, markedClips, repeatName } from './marked.js';
+import { excerptWith, freezeName, type MarkedMaterial, markedClips, repeatName } from './marked.js';
 import type { NotePlace } from './notes.js';
 
 /** Ticks of the later timeline, with the marked ticks that they play, and the `repeats` of their clip. */
@@ -54,18 +55,6 @@ function startOf({ clip, position, from, isReversed }: Found, marked: Clip): num
   return !shows(from) && shows(from - 1) ? from - 1 : Math.min(from, position + clip.length - 1);
 }
 
-/** The places among the entries that play the same part of the same file, under whichever take. */
-function findInFile(entries: readonly Entry[], marked: Clip): Found[] {
-  const turned = reversedRange(marked, marked.media.length);
-  return entries.flatMap(({ clip, position }) => {
-    if (clip.media.sha256 !== marked.media.sha256 || clip.media.generated) return [];
-    const isReversed = clip.media.reversed !== marked.media.reversed;
-    const { from, to } = isReversed ? turned : marked;
-    if (Ratio.compare(to, clip.from) <= 0 || Ratio.compare(from, clip.to) >= 0) return [];
-    return { clip, position, from: position + tickAt(clip, from), to: position + tickAt(clip, to), isReversed };
-  });
-}
-
 /** The use that was marked, with the repeats that have been made of it since. Where that use is unknown, any. */
 function ofSameUse(places: Found[], marked: Clip, known?: ReadonlySet<string>): Found[] {
   const originOf = (clip: Clip) => lineage(repeatName(clip)).find((use) => known?.has(use));
@@ -84,17 +73,13 @@ export interface PinOrigin {
 /** Finds on one timeline what was marked on any other of the same piece. */
 export class PinFinder {
   readonly #index: ClipIndex;
-  readonly #entries: Entry[];
-  readonly #frozen: Entry[];
+  readonly #sources: SourceIndex;
   /** By their footage. */
   readonly #files: Map<string, Media>;
-  /** By `isInOtherFiles`, which is all that `findEveryUse` needs to know of the first timeline. */
-  readonly #maps = new Map<boolean, MaterialMap>();
 
   constructor(private readonly now: Timeline) {
     this.#index = ClipIndex.of(now.clips);
-    this.#entries = entriesOf(now.clips);
-    this.#frozen = this.#entries.filter(({ clip }) => clip.media.frozen);
+    this.#sources = new SourceIndex(now.clips);
     this.#files = new Map(now.clips.map(({ media }) => [footageOf(media), media]));
   }
 
@@ -104,8 +89,8 @@ export class PinFinder {
     const marked = placed(then.clips);
     const places = marked.map(({ clip }, index) => ofSameUse(this.#find(clip, then, origin), clip, uses[index]));
     const playing = once(marked.flatMap((own, index) => this.#runs(own, places[index] ?? [])));
-    const frozenSince = this.#frozen.filter(({ clip }) => !freezes.has(freezeName(clip)));
-    const frozen = marked.flatMap((own) => this.#runs(own, findInFile(frozenSince, own.clip)));
+    const isHeldSince = ({ clip }: Found) => clip.media.frozen && clip.media.size && !freezes.has(freezeName(clip));
+    const frozen = marked.flatMap((own) => this.#runs(own, this.#sources.find(own.clip).filter(isHeldSince)));
     const held = playing.length > 0 ? frozen.filter((run) => playing.some((part) => touch(part, run))) : once(frozen);
 
     const seconds = (tick: Ticks) => secondsOf(tick, this.now.rate);
@@ -129,10 +114,9 @@ export class PinFinder {
   }
 
   #find(marked: Clip, then: Timeline, { isOtherImport }: PinOrigin): Found[] {
-    const map = this.#maps.get(isInOtherFiles(then)) ?? new MaterialMap(then, this.now);
-    this.#maps.set(isInOtherFiles(then), map);
-    const places = map.findEveryUse(marked);
-    return places.length === 0 && isOtherImport ? findInFile(this.#entries, marked) : places;
+    const places = this.#sources.find(marked, isInOtherFiles(then));
+    const inTake = places.filter(({ clip }) => originalTake(clip.take) === originalTake(marked.take));
+    return inTake.length === 0 && isOtherImport && !marked.media.generated ? places : inTake;
   }
 
   #runs(own: Placed, places: readonly Found[]): Run[] {
@@ -148,9 +132,10 @@ export class PinFinder {
   }
 
   #endOfWhatCameBefore(at: Ticks, origin: PinOrigin): Ticks {
-    const then = this.#inPresentFiles(origin.timeline(), origin);
-    for (const clip of markedClips(then, { at: 0, end: at }).reverse()) {
-      const place = this.#find(clip, then, origin).at(-1);
+    const whole = origin.timeline();
+    for (const clip of markedClips(whole, { at: 0, end: at }).reverse()) {
+      const then = this.#inPresentFiles(excerptWith(whole, [clip]), origin);
+      const place = this.#find(then.clips[0] as Clip, then, origin).at(-1);
       if (place) return this.#index.rangeOf(place).end;
     }
     return 0;

@@ -17,12 +17,10 @@ export interface Found extends UncutSpan {
   isReversed?: boolean;
 }
 
-export interface Entry {
+interface Entry {
   clip: Clip;
   position: number;
 }
-
-export const entriesOf = (clips: readonly Clip[]): Entry[] => ClipIndex.of(clips).checkpoints.flatMap(entriesIn);
 
 /** A take, then the take of which it is a copy, and so on. */
 export function lineage(take: string): string[] {
@@ -81,19 +79,10 @@ const overlaps = (a: SourceRange, b: SourceRange) => Ratio.compare(a.to, b.from)
 const INSTANT: Ratio = [1, 1024];
 
 /** A relinked file may end a few frames sooner. What lay beyond that is found at its very end. */
-function insideFile(range: SourceRange, length: Ticks): SourceRange {
+export function insideFile(range: SourceRange, length: Ticks): SourceRange {
   const end = Ratio.of(length);
   if (Ratio.compare(range.from, end) >= 0) return { ...range, from: Ratio.sub(end, INSTANT), to: end };
   return Ratio.compare(range.to, Ratio.ZERO) <= 0 ? { ...range, from: Ratio.ZERO, to: INSTANT } : range;
-}
-
-type Wanted = SourceRange & Pick<Found, 'isReversed'>;
-
-/** The same material in another take of its source, which may run the other way. */
-function inTake(take: string, range: SourceRange, length: Ticks): Wanted {
-  const isReversed = runsForwards(take) !== runsForwards(range.take);
-  const { from, to } = insideFile(isReversed ? reversedRange(range, length) : range, length);
-  return { take, from, to, isReversed };
 }
 
 /** Finds the material of one timeline on another. It is the one mapping behind `asOf`, `locate` and rebase. */
@@ -104,8 +93,6 @@ export class MaterialMap {
   readonly #directions = new Map<string, string[]>();
   /** For each take of the first timeline, the takes of the second that are it or were copied from it since. */
   readonly #copies = new Map<string, string[]>();
-  /** The takes of the second timeline, under the one that they were all made from. */
-  readonly #uses = new Map<string, string[]>();
   #sorted: Map<string, Entry[]> | undefined;
   #layers: Entry[] | undefined;
   #frozen: Entry[] | undefined;
@@ -121,7 +108,6 @@ export class MaterialMap {
     this.#known = known;
     for (const take of [...this.#takes.keys()].sort((a, b) => (forwardTake(a) < forwardTake(b) ? -1 : 1))) {
       append(this.#directions, forwardTake(take), take);
-      append(this.#uses, originalTake(take), take);
       const ancestor = lineage(forwardTake(take)).find((candidate) => known.has(candidate));
       if (ancestor) append(this.#copies, ancestor, take);
     }
@@ -131,20 +117,17 @@ export class MaterialMap {
   find(sourceRange: SourceRange): Found[] {
     const name = forwardTake(sourceRange.take);
     const takes = this.#copies.get(name) ?? lineage(name).flatMap((take) => this.#directions.get(take) ?? []);
-    return takes.flatMap((take) => this.#findIn(take, sourceRange)).sort(repeatsLast);
-  }
-
-  /** Every place that holds part of the range, in whichever use of it, and in transitions too. */
-  findEveryUse(sourceRange: SourceRange): Found[] {
-    const name = originalTake(sourceRange.take);
-    const blended = name.includes(':') ? this.#blended().filter(({ clip }) => originalTake(clip.take) === name) : [];
-    return [
-      ...(this.#uses.get(name) ?? []).flatMap((take) => this.#findIn(take, sourceRange)),
-      ...blended.flatMap((entry) => {
-        const wanted = inTake(entry.clip.take, sourceRange, entry.clip.media.length);
-        return overlaps(entry.clip, wanted) ? this.#found(entry, wanted) : [];
-      }),
-    ];
+    const places = takes.flatMap((take) => {
+      const isReversed = runsForwards(take) !== runsForwards(sourceRange.take);
+      const length = this.#takes.get(take) ?? 0;
+      const { from, to } = insideFile(isReversed ? reversedRange(sourceRange, length) : sourceRange, length);
+      const wanted = { take, from, to };
+      return this.#holding(wanted).map((entry) => ({
+        ...this.#placeOf(entry, wanted),
+        ...(isReversed && { isReversed }),
+      }));
+    });
+    return places.sort(repeatsLast);
   }
 
   /** Where a frame of the range is held by a `freeze` that the first timeline did not have. */
@@ -172,27 +155,14 @@ export class MaterialMap {
   /** Where inserted material plays as the other side of a transition, which `find` does not look into. */
   findBlended(sourceRange: SourceRange): Found[] {
     if (!sourceRange.take.includes(':')) return [];
-    const holding = this.#blended().filter(({ clip }) => clip.take === sourceRange.take && overlaps(clip, sourceRange));
-    return holding.map((entry) => this.#placeOf(entry, sourceRange));
-  }
-
-  #blended(): Entry[] {
-    this.#layers ??= entriesOf(this.#clips).flatMap(({ clip: host, position }) =>
+    this.#layers ??= this.#clips.flatMap((host, index) =>
       host.sound.filter(isTransition).map(({ layer }) => ({
-        clip: { ...layerOf(host, layer), hidden: host.hidden, repeats: host.repeats },
-        position,
+        clip: { ...layerOf(host, layer), hidden: host.hidden },
+        position: ClipIndex.of(this.#clips).positionOf(index),
       })),
     );
-    return this.#layers;
-  }
-
-  #findIn(take: string, sourceRange: SourceRange): Found[] {
-    const wanted = inTake(take, sourceRange, this.#takes.get(take) ?? 0);
-    return this.#holding(wanted).map((entry) => this.#found(entry, wanted));
-  }
-
-  #found(entry: Entry, wanted: Wanted): Found {
-    return { ...this.#placeOf(entry, wanted), ...(wanted.isReversed && { isReversed: true }) };
+    const holding = this.#layers.filter(({ clip }) => clip.take === sourceRange.take && overlaps(clip, sourceRange));
+    return holding.map((entry) => this.#placeOf(entry, sourceRange));
   }
 
   #holding(sourceRange: SourceRange): Entry[] {
@@ -204,7 +174,7 @@ export class MaterialMap {
     }
     if (!this.#sorted) {
       this.#sorted = new Map();
-      for (const entry of entriesOf(this.#clips)) append(this.#sorted, entry.clip.take, entry);
+      for (const entry of checkpoints.flatMap(entriesIn)) append(this.#sorted, entry.clip.take, entry);
       for (const entries of this.#sorted.values()) entries.sort(inSourceOrder);
     }
     return overlapping(this.#sorted.get(sourceRange.take) ?? [], sourceRange);
@@ -224,12 +194,12 @@ function overlapping(entries: readonly Entry[], { from, to }: SourceRange): Entr
   return entries.slice(first, last);
 }
 
-function nearestPlaceOf({ clip, position }: Entry, { from, to }: SourceRange): Found {
+export function nearestPlaceOf({ clip, position }: Entry, { from, to }: SourceRange): Found {
   const nearest = (edge: Ratio) =>
     Ratio.compare(edge, clip.to) >= 0 ? clip.length : tickAt(clip, Ratio.sub(edge, Ratio.div(clip.perTick, [2, 1])));
   return { clip, position, from: position + nearest(from), to: position + nearest(to) };
 }
 
-function placeOf({ clip, position }: Entry, { from, to }: SourceRange): Found {
+export function placeOf({ clip, position }: Entry, { from, to }: SourceRange): Found {
   return { clip, position, from: position + tickAt(clip, from), to: position + tickAt(clip, to) };
 }
