@@ -17,11 +17,12 @@ if (existsSync(join(released, name))) throw new Error(`${name} is kept already, 
 process.env.CUTLOG_WHISPER ??= findServer('whisper-cli') ?? 'whisper-cli';
 const project = await openProject(join(folder, 'project'), { actor: 'agent' });
 await useEverything(project, folder);
-const expected = { log: await project.verify(), actions: await project.actions(), clips: {} };
+const expected = { log: await project.verify(), actions: await project.actions(), clips: {}, notes: {} };
 for (const branch of await project.branches())
   expected.clips[branch.name] = (await project.timeline(branch.name)).clips;
 expected.frames = await framesShown(await project.render('main'));
 expected.words = await project.words('main');
+for (const branch of ['cuts', 'photo', 'purged']) expected.notes[branch] = await project.notes(branch);
 const samples = await sampled(project);
 await project.close();
 

@@ -32,6 +32,8 @@ test.for(KEPT)('the kept project %s opens whole, renders and can be edited', asy
   for (const [branch, clips] of Object.entries(expected.clips))
     expect(await project.timeline(branch)).toMatchObject({ clips });
   expect(await project.words('main')).toEqual(expected.words);
+  for (const [branch, notes] of Object.entries(expected.notes ?? {}))
+    expect(await project.notes(branch)).toMatchObject(notes);
 
   expect(await framesShown(await project.render('main'))).toEqual(expected.frames);
   for (const branch of ['dressed', 'photo']) {
