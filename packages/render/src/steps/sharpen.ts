@@ -67,21 +67,53 @@ function sharpenRow(raster: Raster, y: number, [above, here, below]: [Row, Row, 
   }
 }
 
+/** For 8 bits without alpha, where every weight is known. This pair gives the same pixels in half the time. */
+function readOpaqueRow({ data, width }: Raster, y: number, { luma }: Row): void {
+  for (let x = 0, at = y * width * 3; x < width; x++, at += 3) {
+    luma[x] = RED * (data[at] ?? 0) + GREEN * (data[at + 1] ?? 0) + BLUE * (data[at + 2] ?? 0);
+  }
+}
+
+function sharpenOpaqueRow(raster: Raster, y: number, rows: [Row, Row, Row], amount: number): void {
+  const { width } = raster;
+  const pixels = samplesOf(raster).subarray(y * width * 3);
+  const gain = amount / (FINE * FULL_WEIGHT);
+  const [{ luma: above }, { luma: here }, { luma: below }] = rows;
+  let luma = here[0] ?? 0;
+  // These are sums down by 1, 2, 1. Beyond an edge it is the pixel's own luma, which adds no detail.
+  let left = 4 * luma;
+  let middle = (above[0] ?? 0) + 2 * luma + (below[0] ?? 0);
+  for (let x = 1, at = 0; x <= width; x++, at += 3) {
+    const next = x < width ? (here[x] ?? 0) : 0;
+    const right = x < width ? (above[x] ?? 0) + 2 * next + (below[x] ?? 0) : 4 * luma;
+    const detail = Math.imul(255, 16 * luma - left - 2 * middle - right);
+    left = middle;
+    middle = right;
+    luma = next;
+    if (detail === 0) continue;
+    const change = Math.floor(detail * gain + 0.5) | 0;
+    pixels[at] = (pixels[at] ?? 0) + change;
+    pixels[at + 1] = (pixels[at + 1] ?? 0) + change;
+    pixels[at + 2] = (pixels[at + 2] ?? 0) + change;
+  }
+}
+
 /** An unsharp mask on luma alone, so edges get no coloured fringe. sharp's own works in Lab, and looks otherwise. */
 export const sharpen: StepFilter<BuiltInSteps['sharpen']> = {
   video: ({ amount }) => [
     { name: 'unsharp', options: { luma_msize_x: 3, luma_msize_y: 3, luma_amount: amount, chroma_amount: 0 } },
   ],
   image: inPlace(async (raster, { amount }, { deep }) => {
+    const [read, change] = raster.channels === 3 && !deep ? [readOpaqueRow, sharpenOpaqueRow] : [readRow, sharpenRow];
     const plane = () => new (deep ? Float64Array : Int32Array)(raster.width);
     const newRow = (): Row => ({ luma: plane(), weight: plane(), light: plane() });
     let [above, here, below] = [newRow(), newRow(), newRow()];
-    readRow(raster, 0, here);
-    readRow(raster, 0, below);
+    read(raster, 0, here);
+    read(raster, 0, below);
     for (let y = 0; y < raster.height; y++) {
       [above, here, below] = [here, below, above];
-      readRow(raster, Math.min(y + 1, raster.height - 1), below);
-      sharpenRow(raster, y, [above, here, below], amount);
+      read(raster, Math.min(y + 1, raster.height - 1), below);
+      change(raster, y, [above, here, below], amount);
       if ((y + 1) % ROWS_PER_TURN === 0) await setImmediate();
     }
   }),

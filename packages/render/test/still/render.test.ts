@@ -97,3 +97,14 @@ test.each([
   for (const one of steps) ({ path } = await render(path, [one]));
   expect((await pixels(source, steps)).data).toEqual((await pixels(path)).data);
 });
+
+test.each([
+  [64, 48, 0.7],
+  [1, 5, 1],
+  [2, 1, 5],
+])('a %ix%i photo is sharpened by %d alike with and without an alpha channel', async (width, height, amount) => {
+  const sharpened = async (paint) =>
+    (await pixels(await markedStill({ width, height, paint }), [step('sharpen', { amount })])).data;
+  const opaque = await sharpened((x, y) => [...noise(x + 3, y + 3), 255]);
+  expect(await sharpened((x, y) => noise(x + 3, y + 3))).toEqual(opaque);
+});
