@@ -2,8 +2,9 @@ import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, uti
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterEach, expect, test, vi } from 'vitest';
-import { markedVideo } from '../../../fixtures/index.mjs';
+import { markedStill, markedVideo, pixelsOf } from '../../../fixtures/index.mjs';
 import { stampOf } from '../../store/src/blobs/checks.js';
+import { hashFile } from '../../store/src/files.js';
 import { opened, projectOf, refusal } from './support/projects.js';
 
 const clip = await markedVideo({ frames: 30, gop: 10, sound: false });
@@ -93,5 +94,31 @@ test('the file that an exported timeline points at is repaired too', { tags: ['s
   const folder = join(path, 'sources', 'named', sha256);
   expect(readdirSync(folder).map((name) => readFileSync(join(folder, name)).equals(readFileSync(clip)))).toEqual([
     true,
+  ]);
+});
+
+test.each([
+  ['photo', (main) => main.crop({ x: 2, y: 2, width: 60, height: 44 })],
+  [
+    'watermark',
+    async (main, source) =>
+      main.import(await markedStill()).then(() => main.overlay({ source, width: 64, gravity: 'center' })),
+  ],
+])('pixels in memory from a damaged %s are not used once it is put back', async (name, edit) => {
+  const prepare = (image) => image.tiff({ compression: 'none' });
+  const file = await markedStill({ name: 'grey.tiff', paint: () => [99, 99, name.length], prepare });
+  const { project, main, path } = await projectOf(file);
+  await edit(main, file);
+  const sha256 = await hashFile(file);
+  const [stored, check] = [join(path, 'sources', sha256), join(path, 'checks', 'sources', sha256)];
+  chmodSync(stored, 0o644);
+  writeFileSync(stored, readFileSync(stored).fill(0, 100, 8000));
+  writeFileSync(check, JSON.stringify({ ...JSON.parse(readFileSync(check, 'utf8')), stamp: stampOf(stored) }));
+  const shown = async () => (await pixelsOf(await project.render('main'))).rgb(32, 24);
+  const damaged = await shown();
+  await project.branch('again').import(file);
+  expect([damaged, await shown()]).toEqual([
+    [0, 0, 0],
+    [99, 99, name.length],
   ]);
 });

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import { canonical, type Size } from '#core';
 import type { FileContext } from '../context.js';
@@ -17,9 +18,15 @@ export async function getOrCreateRaster(inputs: unknown, make: () => Promise<Ras
   return raster;
 }
 
+/** Which stored copy of a source is read. Pixels from a damaged one must not outlast its replacement. */
+export function copyOf({ sha256 }: Pick<StillSource, 'sha256'>, { sourcePath }: FileContext): number[] {
+  const { ino, birthtimeMs } = statSync(sourcePath(sha256));
+  return [ino, birthtimeMs];
+}
+
 export const isWorthCaching = ({ size, format }: StillSource & { size: Size }): boolean =>
   format !== 'svg' && size.width * size.height <= MOST_PIXELS;
 
 /** A whole still, upright and in sRGB. */
 export const decodeWhole = (source: StillSource, files: FileContext): Promise<Raster> =>
-  getOrCreateRaster(source, async () => toRaster(await openStill(source, files)));
+  getOrCreateRaster([source, copyOf(source, files)], async () => toRaster(await openStill(source, files)));

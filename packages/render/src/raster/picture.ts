@@ -5,7 +5,7 @@ import type { FileContext } from '../context.js';
 import type { Picture } from '../types/filter.js';
 import type { Raster } from '../types/raster.js';
 import { openStill, stillSourceOf } from './decode.js';
-import { getOrCreateRaster } from './memory-cache.js';
+import { copyOf, getOrCreateRaster } from './memory-cache.js';
 import { ANY_SIZE, bytesPerPixel, fromRaster, loadSharp, paste, restartChain, samplesOf, toRaster } from './raster.js';
 
 /** The part of a box that lies on a canvas, if any does. */
@@ -43,8 +43,10 @@ async function paint(
 }
 
 /** A picture's pixels. A watermark that goes on many photos is drawn once. */
-export const drawPicture = (picture: Picture, files: FileContext, deep = false): Promise<Raster> =>
-  getOrCreateRaster({ picture, deep }, () => paint(picture, files, deep));
+export function drawPicture(picture: Picture, files: FileContext, deep = false): Promise<Raster> {
+  const copy = 'svg' in picture.content ? null : copyOf(picture.content, files);
+  return getOrCreateRaster({ picture, copy, deep }, () => paint(picture, files, deep));
+}
 
 /** Gives each unseen pixel the colour of the seen ones that share its 4:2:0 sample, which it would otherwise dull. */
 function bleed({ data, width, height }: Raster): void {
