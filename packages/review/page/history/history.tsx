@@ -33,7 +33,8 @@ function graphOf({ steps, branches, labels, byId }: Project) {
   const lanes = 1 + rows.reduce((widest, { lane, joining }) => Math.max(widest, lane ?? 0, joining?.lane ?? 0), 0);
   const madeAt = ({ at }: { at: string }) => byId.get(at)?.createdAt ?? '';
   const recent = new Set(tags.toSorted((a, b) => (madeAt(a) < madeAt(b) ? 1 : -1)).slice(0, MOST_SHORTCUTS));
-  const shortcuts = tags.filter((tag) => recent.has(tag));
+  const isMain = ({ name }: { name: string }) => name === 'main';
+  const shortcuts = [...tags.filter(isMain), ...tags.filter((tag) => recent.has(tag) && !isMain(tag))];
   return { rows, hueOf, tags, shortcuts, lanes };
 }
 

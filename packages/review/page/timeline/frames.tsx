@@ -64,6 +64,9 @@ function Frame({ id, view, mediaVersion, source, time, start, end }: Props & Sho
 export function Frames({ clips, shapes, ...props }: Props & Pick<Tracks, 'shapes'> & { clips: TimelineClip[] }) {
   return (
     <div aria-hidden="true">
+      {blocksIn(clips, props.view, { pixels: LEAST_PIXELS }).map((block) => (
+        <span key={block.first} class="fill" style={placed(partIn(block, props.view), props.view)} />
+      ))}
       {framesInView(clips, shapes, props.view)
         .filter(({ source, start, end }) => source in shapes && (end - start) * props.view.scale >= 2)
         .map(({ source, time, start, end }) => (

@@ -4,7 +4,7 @@ import type { Side } from '../player/pairing.js';
 import { type Transport, useTransport } from '../player/transport.js';
 import { isInView, placed, px, tilesIn, type Viewport } from './viewport.js';
 
-const TICK_PIXELS = 70;
+const [TICK_PIXELS, LABEL_PIXELS] = [70, 48];
 const TICK_SECONDS = [0.2, 0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200];
 const BAND_PIXELS = 4;
 
@@ -14,14 +14,15 @@ interface Props {
   transport: Transport;
 }
 
-export function Ticks({ view }: { view: Viewport }) {
+/** A tick too near the end has no room for its time. */
+export function Ticks({ view, duration }: { view: Viewport; duration: number }) {
   const least = TICK_PIXELS / view.scale;
   const every = TICK_SECONDS.find((seconds) => seconds >= least) ?? least;
   return (
     <div aria-hidden="true">
       {tilesIn(view, every).map(({ start }) => (
         <span key={start} class="tick" style={{ left: px(start * view.scale) }}>
-          {formatTime(start, every < 1)}
+          {(duration - start) * view.scale >= LABEL_PIXELS && formatTime(start, every < 1)}
         </span>
       ))}
     </div>

@@ -55,11 +55,11 @@ export function Timeline({ project, step, notes, pairing, comparing, transport, 
   return (
     <section class="timeline" aria-label="Timeline">
       <div ref={zoom.scroller} class={zoom.fits ? 'tracks fits' : 'tracks'} tabIndex={-1}>
-        <div style={{ '--length': `${duration * view.scale}px` }}>
+        <div style={{ width: `calc(var(--names) + ${duration * view.scale}px)` }}>
           <div class="track ruler">
             <span ref={zoom.names} class="track-name" />
             <div class="lane">
-              <Ticks view={view} />
+              <Ticks {...{ view, duration }} />
               {Boolean(b.facts.duration) && <Scrubber side="b" name={nameOfB} {...{ view, transport }} />}
             </div>
           </div>

@@ -71,8 +71,9 @@ export function AllTracks(props: Props) {
   // Copies, so that a clip and its sound are picked apart.
   const sounds = useMemo(() => clips.map((clip) => ({ ...clip })), [clips]);
   const shared = rowProps(props);
-  const framesOf = (shown: TimelineClip[]) =>
-    result && <Frames {...{ id, view, mediaVersion }} clips={shown} shapes={result.shapes} />;
+  const framesOf = (shown: TimelineClip[]) => (
+    <Frames {...{ id, view, mediaVersion }} clips={shown} shapes={result?.shapes ?? {}} />
+  );
   const rowsOf = (heard: boolean) =>
     result?.rows.map(
       ({ kind, items }, index) =>

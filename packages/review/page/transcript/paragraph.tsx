@@ -41,21 +41,18 @@ export function ParagraphView({ paragraph: { speaker, language, words }, first, 
     ];
   };
   const isNeeded = seen || spoken >= 0 || cursor >= 0;
-  const text = useMemo(
+  return useMemo(
     () => (
-      <p ref={element} lang={language} dir="auto">
-        {isNeeded ? words.flatMap(drawWord) : words.map((word, at) => spaceBefore(word, at) + word.text).join('')}
-      </p>
+      <div class="paragraph">
+        <h3>
+          {speaker && <bdi>{speaker}</bdi>}
+          <time>{formatTime(words[0]?.start ?? 0, false)}</time>
+        </h3>
+        <p ref={element} lang={language} dir="auto">
+          {isNeeded ? words.flatMap(drawWord) : words.map((word, at) => spaceBefore(word, at) + word.text).join('')}
+        </p>
+      </div>
     ),
     [words, isNeeded, spoken, cursor, marked],
-  );
-  return (
-    <div class="paragraph">
-      <h3>
-        {speaker && <bdi>{speaker}</bdi>}
-        <time>{formatTime(words[0]?.start ?? 0, false)}</time>
-      </h3>
-      {text}
-    </div>
   );
 }

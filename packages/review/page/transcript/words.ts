@@ -21,9 +21,9 @@ export function numbered(paragraphs: readonly Paragraph[]): Words {
 /** The number of the word that is heard, or -1. Of two that are said at once, it is the one that began last. */
 export function spokenAt({ all }: Words, time: number): number {
   let [found, began] = [-1, -1];
-  for (const [number, { start, end, cut }] of all.entries()) {
+  all.forEach(({ start, end, cut }, number) => {
     if (!cut && start >= began && start <= time + SLACK && time < end + LINGER) [found, began] = [number, start];
-  }
+  });
   return found;
 }
 
