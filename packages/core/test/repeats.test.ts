@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { align, blame, clipsOf, compare, counterpart, locate } from '#core';
 import { edit, edited, played, video } from './editing.js';
+import { history } from './rebasing.js';
 
 const source = video();
 const keep = (...ranges) => ({ type: 'keep', ranges });
@@ -52,6 +53,44 @@ test('the ends of a range given asOf lie on the material that stayed in place', 
   expect(clipsOf(await trimmed({ start: 2, end: 6 })).at(-1)).toMatchObject({ end: 4, sourceEnd: 6 });
   expect(played(await trimmed({ start: 5, end: 8 })).flat()).toEqual([5, 6, 6, 8]);
   expect(locate(source, 165, coldOpen).times).toEqual([0.5, 6.5]);
+});
+
+const files = { 'b.mp4': video({ sha256: 'b'.repeat(64), name: 'b.mp4', length: 90 }).origin };
+const [body, box] = [
+  { start: 5.5, end: 7.5 },
+  { x: 100, y: 50, width: 200, height: 60 },
+];
+test.each([
+  { type: 'cut', ranges: [body] },
+  { type: 'trim', start: 6.5 },
+  { type: 'speed', start: 6.2, end: 6.8, factor: 2 },
+  { type: 'reverse', ...body },
+  { type: 'freeze', at: 6.5, duration: 1 },
+  { type: 'insert', source: 'b.mp4', at: 6.5 },
+  { type: 'blur', ...box, start: 6.2, end: 6.8 },
+  {
+    type: 'blur',
+    ...box,
+    ...body,
+    keyframes: [
+      { at: 6.2, x: 100 },
+      { at: 6.8, x: 300 },
+    ],
+  },
+  { type: 'zoom', start: 6.2, end: 6.8, to: { scale: 2 } },
+  { type: 'cutaway', source: 'b.mp4', start: 6.2, end: 6.8 },
+  { type: 'overlay', source: 'b.mp4', start: 6.2, end: 6.8 },
+  { type: 'addSound', source: 'b.mp4', at: 6.2 },
+])('a $type behind a cold open stays there when that is amended, either way', async (request) => {
+  const log = history(source, { files });
+  const openings = [keep('5..6', '0..10'), keep('2..3', '0..10')];
+  for (const [old, { ranges }] of [openings, openings.toReversed()]) {
+    const amended = await log.amend(await log.chainOf(old, request), 1, { ranges });
+    const direct = await log.chainOf(keep(...ranges), request);
+    // The new cold open is a repeat made since, which an edit of its material reaches too.
+    const bodyOf = (chain) => log.add(chain, { type: 'trim', start: 4, asOf: 'source' }).then(log.timelineOf);
+    expect(compare(await bodyOf(direct), await bodyOf(amended)).summary).toBe('unchanged');
+  }
 });
 
 test('both copies lead to the same material, and it leads back to the one in place', () => {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { MaterialMap } from '../mapping/material.js';
 import { TimeParser } from '../mapping/time-parser.js';
+import { UseMap } from '../mapping/use-map.js';
 import { time } from '../params/schemas.js';
 import type { Time } from '../time/parse.js';
 import { Ratio } from '../time/ratio.js';
@@ -77,7 +77,7 @@ export function countedFrom(start: Ticks, clip: Clip, later: Clip, track: TrackK
 function clockOf(times: RangeParams, { step: { type }, track }: StepOp, parent: Parent): StepOp['clock'] {
   const [then, now] = [parent.timeline(times.asOf), parent.timeline()];
   if (then === now) return undefined;
-  const [before, after, map] = [ClipIndex.of(then.clips), ClipIndex.of(now.clips), new MaterialMap(then, now)];
+  const [before, after, map] = [ClipIndex.of(then.clips), ClipIndex.of(now.clips), new UseMap(then, now)];
   return placed(before.within(before.spanOf(ownRange(times, type, parent)))).flatMap(({ clip, start }) => {
     return [...map.find(clip), ...map.findFrozen(clip)].map((found) => ({
       range: after.rangeOf(found),

@@ -1,5 +1,6 @@
 import { isSame } from '../json.js';
-import { type Found, MaterialMap } from '../mapping/material.js';
+import type { Found } from '../mapping/material.js';
+import { UseMap } from '../mapping/use-map.js';
 import { ClipIndex } from '../timeline/clip-index.js';
 import { withCutawaysLaid } from '../timeline/cutaways.js';
 import { progressOf, tieToClip } from '../timeline/layers.js';
@@ -15,7 +16,7 @@ const asShown = (timeline: Timeline): Timeline => ({
   clips: withCutawaysLaid(timeline.clips).map(shownOf),
 });
 
-const placesOf = (map: MaterialMap, clip: Clip): Found[] =>
+const placesOf = (map: UseMap, clip: Clip): Found[] =>
   [...map.find(clip), ...map.findFrozen(clip)].filter((found) => !found.clip.hidden && found.from < found.to);
 
 /**
@@ -30,7 +31,7 @@ export function withMovedFrames(ops: StepOp[], times: RangeParams, parent: Paren
   const covered = inside.filter(({ clip }) => clip.picture.some(isCutaway));
   if (covered.length === 0) return ops;
 
-  const [hosts, pictures] = [new MaterialMap(then, now), new MaterialMap(asShown(then), asShown(now))];
+  const [hosts, pictures] = [new UseMap(then, now), new UseMap(asShown(then), asShown(now))];
   const ticksOf = (places: Found[]) => merged(places.map((found) => after.rangeOf(found)));
   const clock = covered.flatMap(({ clip, start }) => {
     const places = placesOf(pictures, shownOf(clip));

@@ -1,4 +1,4 @@
-import { MaterialMap } from '../mapping/material.js';
+import { UseMap } from '../mapping/use-map.js';
 import { Ratio } from '../time/ratio.js';
 import { ClipIndex } from '../timeline/clip-index.js';
 import { type Ramp, rampAt, tieToClip } from '../timeline/layers.js';
@@ -34,7 +34,7 @@ export function playingIn({ clips }: Timeline, range: Range): Clip[] {
 /** Ties that were made on an earlier timeline, for every take that now holds their material. */
 export function carried(ties: readonly Tie[], then: Timeline, now: Timeline): Tie[] {
   if (then === now) return [...ties];
-  const map = new MaterialMap(then, now);
+  const map = new UseMap(then, now);
   return ties.flatMap((tie) => {
     // A tie keeps its direction, so the sound runs backwards where its material now does.
     const takes = map.find(tie).map(({ clip, isReversed }) => (isReversed ? reversedTake(clip.take) : clip.take));

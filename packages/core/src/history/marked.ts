@@ -1,5 +1,5 @@
-import { SourceIndex } from '../mapping/source-index.js';
 import { TimeParser } from '../mapping/time-parser.js';
+import { usesAmong } from '../mapping/uses.js';
 import { invalid } from '../params/parse.js';
 import type { Time } from '../time/parse.js';
 import { ClipIndex } from '../timeline/clip-index.js';
@@ -30,9 +30,6 @@ export function markedClips({ clips }: Timeline, { at = 0, end = at + 1 }: Marke
   return clipIndex.within(clipIndex.spanOf({ start: at, end })).filter(({ hidden }) => !hidden);
 }
 
-/** Tells the uses of some material apart, also after a relink. A repeat's name has the original's in its `lineage`. */
-export const repeatName = ({ repeats = [] }: Clip) => ['', ...repeats].join('/');
-
 /** Names the `freeze` that made a clip. */
 export const freezeName = ({ take }: Clip) => take.slice(0, take.lastIndexOf(':'));
 
@@ -52,13 +49,11 @@ export interface MarkedMaterial extends Marked {
 
 export function markedMaterial(timeline: Timeline, { at, end }: Marked): MarkedMaterial {
   const excerpt = excerptWith(timeline, markedClips(timeline, { at, end }));
-  const repeated = new SourceIndex(timeline.clips.filter(({ repeats }) => repeats));
-  const usesOf = (marked: Clip) => new Set(['', ...repeated.find(marked).map(({ clip }) => repeatName(clip))]);
   return {
     at,
     end,
     excerpt,
-    uses: excerpt.clips.map(usesOf),
+    uses: excerpt.clips.map(usesAmong(timeline.clips)),
     freezes: new Set(timeline.clips.filter(({ media }) => media.frozen).map(freezeName)),
   };
 }

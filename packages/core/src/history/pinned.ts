@@ -1,7 +1,8 @@
 import { isSame } from '../json.js';
-import { type Found, lineage } from '../mapping/material.js';
+import type { Found } from '../mapping/material.js';
 import { inFilesOf, isInOtherFiles, swapsBetween } from '../mapping/relinked.js';
 import { SourceIndex } from '../mapping/source-index.js';
+import { ofSameUse } from '../mapping/uses.js';
 import { secondsOf } from '../time/format.js';
 import { Ratio } from '../time/ratio.js';
 import type { Ticks } from '../time/ticks.js';
@@ -11,7 +12,7 @@ import type { Range } from '../timeline/ops.js';
 import { merged } from '../timeline/ranges.js';
 import { originalTake, reversedRange } from '../timeline/reversed.js';
 import { type Clip, type Placed, placed, type Timeline } from '../timeline/timeline.js';
-import { excerptWith, freezeName, type MarkedMaterial, markedClips, repeatName } from './marked.js';
+import { excerptWith, freezeName, type MarkedMaterial, markedClips } from './marked.js';
 import type { NotePlace } from './notes.js';
 
 /** Ticks of the later timeline, with the marked ticks that they play, and the `repeats` of their clip. */
@@ -55,13 +56,6 @@ function startOf({ clip, position, from, isReversed }: Found, marked: Clip): num
   return !shows(from) && shows(from - 1) ? from - 1 : Math.min(from, position + clip.length - 1);
 }
 
-/** The use that was marked, with the repeats that have been made of it since. Where that use is unknown, any. */
-function ofSameUse(places: Found[], marked: Clip, known?: ReadonlySet<string>): Found[] {
-  const originOf = (clip: Clip) => lineage(repeatName(clip)).find((use) => known?.has(use));
-  const own = places.filter(({ clip }) => originOf(clip) === repeatName(marked));
-  return own.length > 0 ? own : places;
-}
-
 /** Where a note was written. */
 export interface PinOrigin {
   /** Another import, such as a cut that has come back from an editor, names its takes anew, so only the file tells. */
@@ -87,7 +81,12 @@ export class PinFinder {
     if (at === undefined || this.now.kind === 'image') return { start: null, end: null };
     const then = this.#inPresentFiles(excerpt, origin);
     const marked = placed(then.clips);
-    const places = marked.map(({ clip }, index) => ofSameUse(this.#find(clip, then, origin), clip, uses[index]));
+    const places = marked.map(({ clip }, index) => {
+      const all = this.#find(clip, then, origin);
+      const own = ofSameUse(all, clip, uses[index]);
+      // A note on a repeat that this timeline never had goes to the material itself.
+      return own.length > 0 ? own : all;
+    });
     const playing = once(marked.flatMap((own, index) => this.#runs(own, places[index] ?? [])));
     const isHeldSince = ({ clip }: Found) => clip.media.frozen && clip.media.size && !freezes.has(freezeName(clip));
     const frozen = marked.flatMap((own) => this.#runs(own, this.#sources.find(own.clip).filter(isHeldSince)));
@@ -114,9 +113,9 @@ export class PinFinder {
   }
 
   #find(marked: Clip, then: Timeline, { isOtherImport }: PinOrigin): Found[] {
-    const places = this.#sources.find(marked, isInOtherFiles(then));
-    const inTake = places.filter(({ clip }) => originalTake(clip.take) === originalTake(marked.take));
-    return inTake.length === 0 && isOtherImport && !marked.media.generated ? places : inTake;
+    const places = this.#sources.findInTake(marked, isInOtherFiles(then));
+    if (places.length > 0 || !isOtherImport || marked.media.generated) return places;
+    return this.#sources.find(marked, isInOtherFiles(then));
   }
 
   #runs(own: Placed, places: readonly Found[]): Run[] {

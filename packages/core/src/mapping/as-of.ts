@@ -4,8 +4,9 @@ import { ClipIndex, type UncutSpan } from '../timeline/clip-index.js';
 import type { Range } from '../timeline/ops.js';
 import { merged } from '../timeline/ranges.js';
 import type { Clip, Timeline } from '../timeline/timeline.js';
-import { type Found, MaterialMap, useOf } from './material.js';
+import { type Found, useOf } from './material.js';
 import { inFilesOf } from './relinked.js';
+import { UseMap } from './use-map.js';
 
 export function notHeld(field: string): CutlogError {
   return new CutlogError('CONFLICT', `${field} names material that this branch does not hold`, {
@@ -30,7 +31,7 @@ export class AsOf {
   private readonly earlier: Timeline;
   readonly #then: ClipIndex;
   readonly #now: ClipIndex;
-  #map: MaterialMap | undefined;
+  #map: UseMap | undefined;
 
   constructor(
     earlier: Timeline,
@@ -118,13 +119,13 @@ export class AsOf {
   }
 
   #placesOf(clip: Clip): Found[] {
-    this.#map ??= new MaterialMap(this.earlier, this.later);
+    this.#map ??= new UseMap(this.earlier, this.later);
     return [...this.#map.find(clip), ...this.#map.findBlended(clip)];
   }
 
   #frozen(range: Range): Found[] {
     if (this.earlier === this.later) return [];
-    this.#map ??= new MaterialMap(this.earlier, this.later);
+    this.#map ??= new UseMap(this.earlier, this.later);
     const map = this.#map;
     return this.#material(range).flatMap((clip) => map.findFrozen(clip));
   }

@@ -31,7 +31,7 @@ export function lineage(take: string): string[] {
 /** Names one use of a source. A take does not: of repeated material, it is the first to play that keeps its take. */
 export const useOf = ({ take, repeats = [] }: Clip) => [originalTake(take), ...repeats].join('/');
 
-const repeatsLast = (a: Found, b: Found) => (a.clip.repeats?.length ?? 0) - (b.clip.repeats?.length ?? 0);
+export const repeatsLast = (a: Found, b: Found) => (a.clip.repeats?.length ?? 0) - (b.clip.repeats?.length ?? 0);
 
 /** Up to this many look-ups, going through the clips costs less than sorting them. */
 const SCANS = 8;
@@ -85,7 +85,7 @@ export function insideFile(range: SourceRange, length: Ticks): SourceRange {
   return Ratio.compare(range.to, Ratio.ZERO) <= 0 ? { ...range, from: Ratio.ZERO, to: INSTANT } : range;
 }
 
-/** Finds the material of one timeline on another. It is the one mapping behind `asOf`, `locate` and rebase. */
+/** Finds the material of one timeline on another. By way of `UseMap`, it is behind `asOf`, `locate` and rebase. */
 export class MaterialMap {
   readonly #clips: readonly Clip[];
   readonly #takes: Map<string, Ticks>;

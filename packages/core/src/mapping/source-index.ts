@@ -2,7 +2,7 @@ import { Ratio } from '../time/ratio.js';
 import { firstIndex } from '../timeline/clip-index.js';
 import { isTransition, layerOf } from '../timeline/layers.js';
 import type { SourceRange } from '../timeline/ops.js';
-import { reversedRange } from '../timeline/reversed.js';
+import { originalTake, reversedRange } from '../timeline/reversed.js';
 import type { Clip } from '../timeline/timeline.js';
 import { append, type Found, insideFile, nearestPlaceOf, placeOf } from './material.js';
 
@@ -19,14 +19,14 @@ export class SourceIndex {
   /** By the file's hash, in the file's order. */
   readonly #entries = new Map<string, Entry[]>();
 
-  constructor(clips: readonly Clip[]) {
+  constructor(clips: readonly Clip[], { withTransitions = true } = {}) {
     let position = 0;
     for (const host of clips) {
       const { hidden, repeats } = host;
       const blended = host.sound
         .filter(isTransition)
         .map(({ layer }) => ({ ...layerOf(host, layer), hidden, repeats }));
-      for (const clip of [host, ...blended]) {
+      for (const clip of withTransitions ? [host, ...blended] : [host]) {
         const { from, to } = inFile(clip, clip);
         append(this.#entries, clip.media.sha256, { clip, position, from, to, reach: to });
       }
@@ -53,5 +53,10 @@ export class SourceIndex {
         ...(isRelinked ? nearestPlaceOf : placeOf)(entry, inFile(range, entry.clip)),
         isReversed: entry.clip.media.reversed !== wanted.media.reversed,
       }));
+  }
+
+  /** Those that are the clip's own take or were made from it, and not of another `insert` of the file. */
+  findInTake(wanted: Clip, isRelinked = false): Found[] {
+    return this.find(wanted, isRelinked).filter(({ clip }) => originalTake(clip.take) === originalTake(wanted.take));
   }
 }

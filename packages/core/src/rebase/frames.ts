@@ -1,5 +1,5 @@
 import { CutlogError } from '../errors.js';
-import { MaterialMap } from '../mapping/material.js';
+import { UseMap } from '../mapping/use-map.js';
 import { ClipIndex } from '../timeline/clip-index.js';
 import type { Box } from '../timeline/media.js';
 import type { Matrix, Range } from '../timeline/ops.js';
@@ -38,7 +38,7 @@ function matrixOf(clip: Clip): Matrix {
 
 /** The ways in which the frame of one timeline lies on that of another, for the material that plays in a range. */
 export function reframings(before: Timeline, range: Range | undefined, now: Timeline): Matrix[] {
-  const [clipIndex, map] = [ClipIndex.of(before.clips), new MaterialMap(before, now)];
+  const [clipIndex, map] = [ClipIndex.of(before.clips), new UseMap(before, now)];
   const pairs = clipIndex
     .within(range ? clipIndex.spanOf(range) : clipIndex.whole)
     .flatMap((clip) => map.find(clip).map(({ clip: same }) => [clip, same] as const));

@@ -1,5 +1,5 @@
 import { isSame } from '../json.js';
-import { MaterialMap } from '../mapping/material.js';
+import { UseMap } from '../mapping/use-map.js';
 import { ClipIndex } from '../timeline/clip-index.js';
 import { liesIn } from '../timeline/lay-out.js';
 import type { Box, Media } from '../timeline/media.js';
@@ -29,7 +29,7 @@ export function refuseIfOverlayMoved(ops: readonly Op[], parent: () => Timeline,
     // Where the whole picture has moved, the blur is carried along with the overlay.
     if (clips.length === 0 || reframings(before, range, now).some((matrix) => matrix !== IDENTITY)) continue;
 
-    const map = new MaterialMap(before, now);
+    const map = new UseMap(before, now);
     const hasMoved = (clip: Clip, same: Clip) =>
       blurred(clip).some(({ file, box }) => {
         const uses = overlaysOf(same).filter((overlay) => overlay.file === file);

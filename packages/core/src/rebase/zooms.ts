@@ -1,5 +1,5 @@
 import { canonical } from '../json.js';
-import { MaterialMap } from '../mapping/material.js';
+import { UseMap } from '../mapping/use-map.js';
 import type { Reframe } from '../timeline/camera.js';
 import { ClipIndex } from '../timeline/clip-index.js';
 import type { Op } from '../timeline/ops.js';
@@ -23,7 +23,7 @@ export function refuseIfZoomed(ops: readonly Op[], parent: () => Timeline, now: 
     if (op.op !== 'step' || (op.step.type !== 'blur' && op.step.type !== 'mark')) continue;
     const before = parent();
     if (op.step.args.width === before.canvas?.width && op.step.args.height === before.canvas?.height) continue;
-    const [clipIndex, map] = [ClipIndex.of(before.clips), new MaterialMap(before, now)];
+    const [clipIndex, map] = [ClipIndex.of(before.clips), new UseMap(before, now)];
     const clips = clipIndex.within(op.range ? clipIndex.spanOf(op.range) : clipIndex.whole);
     const differIn = (viewOf: (clip: Clip) => string) =>
       clips.some(
