@@ -93,6 +93,22 @@ test.each([
   }
 });
 
+test.each([
+  ['the body', '5..8', '4..7'],
+  ['the repeat', '0..0.5', '10..10.5'],
+])('a cut in %s stays there when a cold open is amended into an ending, and back', async (_, early, late) => {
+  const log = history(source);
+  const cut = (range) => ({ type: 'cut', ranges: [range] });
+  const versions = [
+    [keep('5..6', '0..10'), cut(early)],
+    [keep('0..10', '5..6'), cut(late)],
+  ];
+  for (const [old, wanted] of [versions, versions.toReversed()]) {
+    const amended = await log.amend(await log.chainOf(...old), 1, { ranges: wanted[0].ranges });
+    expect(played(log.timelineOf(amended))).toEqual(played(log.timelineOf(await log.chainOf(...wanted))));
+  }
+});
+
 test('both copies lead to the same material, and it leads back to the one in place', () => {
   const { links } = align(source, coldOpen);
   expect([10, 190].map((tick) => counterpart(links, 'b', tick))).toEqual([160, 160]);

@@ -4,6 +4,7 @@ import type { SourceRange } from '../timeline/ops.js';
 import { forwardTake, reversedClip, reversedRange } from '../timeline/reversed.js';
 import type { Clip, Timeline } from '../timeline/timeline.js';
 import { type Found, MaterialMap, repeatsLast } from './material.js';
+import { likenessOf, type Passage, passagesIn } from './passages.js';
 import { isInOtherFiles } from './relinked.js';
 import { SourceIndex } from './source-index.js';
 import { ofSameUse, repeatName, repeatsIn, usesAmong } from './uses.js';
@@ -29,6 +30,7 @@ export class UseMap extends MaterialMap {
   readonly #bothRepeat: boolean;
   #onFirst: MaterialMap | undefined;
   #sources: Record<'first' | 'second', SourceIndex> | undefined;
+  #passages: Record<'first' | 'second', Map<Clip, Passage>> | undefined;
   #usesOf: ReturnType<typeof usesAmong> | undefined;
 
   constructor(
@@ -60,11 +62,25 @@ export class UseMap extends MaterialMap {
     const indexOf = ({ clips }: Timeline) => new SourceIndex(clips, { withTransitions: false });
     this.#sources ??= { first: indexOf(this.first), second: indexOf(this.second) };
     const places = this.#sources.second.findInTake(clip, isInOtherFiles(this.first));
-    // Where the material is repeated just as it was, a change elsewhere has only made another use count as the repeat.
-    const isAsItWas = isSame(takesIn(places), takesIn(this.#sources.first.findInTake(clip)));
-    if (isAsItWas && holdAllOf(clip, byTake, takeOf)) return byTake;
+    const before = this.#sources.first.findInTake(clip);
+    // Where the material is repeated as often as it was, only which use counts as the repeat has changed, or their order.
+    if (isSame(takesIn(places), takesIn(before)) && holdAllOf(clip, byTake, takeOf)) {
+      const take = this.#mostAlike(clip, before, places);
+      return take === takeOf(clip) ? byTake : places.filter((place) => takeOf(place.clip) === take);
+    }
     this.#usesOf ??= usesAmong(this.first.clips);
     const byUse = ofSameUse(places, clip, this.#usesOf(clip));
     return byUse.length > 0 ? byUse.sort((a, b) => repeatsLast(a, b) || a.from - b.from) : byTake;
+  }
+
+  /** The take that plays the clip's material amid what the clip did, as when a cold open has become an ending. */
+  #mostAlike(clip: Clip, before: readonly Found[], places: readonly Found[]): string {
+    this.#passages ??= { first: passagesIn(this.first.clips), second: passagesIn(this.second.clips) };
+    const { first, second } = this.#passages;
+    const isOwn = (place: Found) => takeOf(place.clip) === takeOf(clip);
+    const own = first.get(before.find(isOwn)?.clip ?? clip) ?? clip;
+    const likeness = (place: Found) => likenessOf(own, second.get(place.clip) ?? place.clip);
+    const [best] = places.toSorted((a, b) => likeness(b) - likeness(a) || Number(isOwn(b)) - Number(isOwn(a)));
+    return takeOf(best?.clip ?? clip);
   }
 }
