@@ -80,7 +80,7 @@ export function Screen({ cut, side, format, full, mediaVersion, transport }: Pro
           <audio {...media} ref={attach} preload="auto" />
         </div>
       ) : (
-        <video {...media} ref={attach} preload="auto" playsInline onClick={() => transport.toggle()} />
+        <video {...media} ref={attach} preload="auto" playsInline tabIndex={-1} onClick={() => transport.toggle()} />
       )}
       <Placeholder side={side} transport={transport} />
     </>
