@@ -64,5 +64,9 @@ export function contextRunner({ cacheDir, cacheMaxBytes, jobs, spareJobs, ...giv
   };
 }
 
+export function urgently({ pool, ...context }: RenderContext): RenderContext {
+  return { ...context, pool: { jobs: pool.jobs, run: (task, how) => pool.run(task, { ...how, urgent: true }) } };
+}
+
 /** Enough to read sources and to cache what is made of them. */
 export type FileContext = Pick<RenderContext, 'cache' | 'sourcePath' | 'signal'>;

@@ -6,7 +6,7 @@ import { getRenderLufs } from './analysis/render-loudness.js';
 import { analyzeSound, type SoundAnalysis } from './analysis/sound.js';
 import type { Entry } from './cache/cache.js';
 import { collect, findDamaged, purge } from './cache/eviction.js';
-import { type ContextOptions, contextRunner, type RenderContext } from './context.js';
+import { type ContextOptions, contextRunner, type RenderContext, urgently } from './context.js';
 import { getBuild } from './ffmpeg/build.js';
 import { type FrameFormat, renderFrame } from './output/frame-file.js';
 import { drawPictureAt } from './output/picture-at.js';
@@ -80,7 +80,9 @@ export function createRenderer({ executor, ...options }: RendererOptions): Rende
   return {
     probe: (request) => withContext(request.signal, (context) => probe(request, context)),
     render: (timeline, how = {}) =>
-      withContext(how.signal, (context) => render(timeline, { ...how, executor }, context)),
+      withContext(how.signal, (context) =>
+        render(timeline, { ...how, executor }, how.urgent ? urgently(context) : context),
+      ),
     frame: (timeline, tick, { signal } = {}) => pinned(signal, (context) => drawPictureAt(timeline, tick, context)),
     renderFrame: (timeline, { tick, format, signal }) =>
       withContext(signal, (context) => renderFrame(timeline, tick, format, context)),

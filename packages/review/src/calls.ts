@@ -35,7 +35,7 @@ const callRequest = z.strictObject({
 export type CallName = keyof typeof OFFERED;
 export type CallRequest = z.input<typeof callRequest>;
 
-type Served<Result> = Result extends { path: string } ? { url: string } : Result;
+type Served<Result> = Result extends { path: string } ? Omit<Result, 'path'> & { url: string } : Result;
 export type ResultOf<Name extends CallName> =
   (typeof OFFERED)[Name] extends Call<infer Result> ? Served<Result> : never;
 
@@ -86,8 +86,8 @@ export async function answerCall(
     const onProgress = ({ fraction }: Progress) => send({ progress: fraction });
     const watching = call.writes ? {} : { signal: hungUp.signal, onProgress };
     const result = await session.invoke(call, { params, branch, options: { ...options, ...watching } });
-    const path = call.renders && isObject(result) ? result.path : undefined;
-    send({ result: typeof path === 'string' ? { url: `media/${servedFiles.put(path)}` } : result });
+    const { path, ...rest } = call.renders && isObject(result) ? result : {};
+    send({ result: typeof path === 'string' ? { ...rest, url: `media/${servedFiles.put(path)}` } : result });
   } catch (error) {
     send({ error: explain(error, 'answer the page').toJSON() });
   }

@@ -54,6 +54,6 @@ export async function visitIn(browser, path) {
       for (const key of keys) await page.keyboard.press(key);
     },
     pick: ({ id }) => page.locator(`#step-${id}`).click(),
-    frames: () => page.locator('video').evaluateAll(framesIn, STRIPES),
+    frames: () => page.locator('video:not([hidden])').evaluateAll(framesIn, STRIPES),
   };
 }

@@ -11,6 +11,8 @@ export interface RenderOptions {
   format?: Format;
   /** Only this stretch of the finished piece, in ticks. */
   range?: Range;
+  /** Its work goes ahead of that of other renders. */
+  urgent?: boolean;
   onProgress?: (progress: Progress) => void;
   signal?: AbortSignal;
 }

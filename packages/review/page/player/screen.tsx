@@ -1,8 +1,10 @@
-import { useCallback, useEffect, useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { PairingSide } from '#sdk';
 import { useAnswer } from '../api.js';
 import { Problem } from '../components.js';
+import { Media, Rendering } from './media.js';
 import type { Side } from './pairing.js';
+import { LONG_SECONDS, Parts } from './parts.js';
 import { type Transport, useTransport } from './transport.js';
 import { WholeSound } from './waveform.js';
 
@@ -41,8 +43,8 @@ export function Screen({ cut, side, format, full, mediaVersion, transport }: Pro
   const [broken, setBroken] = useState<string>();
   useEffect(() => setBroken(undefined), [mediaVersion]);
   const request = { call: 'playable', params: { ref: id, format, full: full && facts.kind === 'video' } } as const;
-  const { result, error, progress } = useAnswer(request, { round: `${mediaVersion} ${tries}`, delay: SETTLE_MS });
-  const attach = useCallback((player: HTMLMediaElement | null) => transport.attach(side, player), [transport, side]);
+  const round = `${mediaVersion} ${tries}`;
+  const { result, error, progress } = useAnswer(request, { round, delay: SETTLE_MS });
 
   if (error || (result && result.url === broken)) {
     const again = () => {
@@ -61,26 +63,25 @@ export function Screen({ cut, side, format, full, mediaVersion, transport }: Pro
       </div>
     );
   }
-  if (!result) {
+  const onError = () => setBroken(result?.url);
+  const isLong = (facts.duration ?? 0) > LONG_SECONDS;
+  if (!result && !isLong) return <Rendering progress={progress} />;
+  if (result && facts.kind === 'image')
     return (
-      <div class="veil working">
-        <progress aria-label="Rendering" value={progress || undefined} />
-        Rendering{progress ? ` ${Math.round(progress * 100)}%` : '…'}
-      </div>
+      <img src={result.url} onError={onError} {...placed(cut)} alt={`What record ${id} shows`} draggable={false} />
     );
-  }
-  const media = { src: result.url, onError: () => setBroken(result.url) };
-  if (facts.kind === 'image')
-    return <img {...media} {...placed(cut)} alt={`What record ${id} shows`} draggable={false} />;
+  const playing = { side, transport, isVideo: facts.kind === 'video' };
   return (
     <>
-      {facts.kind === 'audio' ? (
+      {facts.kind === 'audio' && (
         <div class="veil">
           <WholeSound {...{ id, side, transport }} duration={facts.duration ?? 0} />
-          <audio {...media} ref={attach} preload="auto" />
         </div>
+      )}
+      {result ? (
+        <Media file={result} onError={onError} {...playing} />
       ) : (
-        <video {...media} ref={attach} preload="auto" playsInline tabIndex={-1} onClick={() => transport.toggle()} />
+        <Parts key={JSON.stringify([request, round])} whole={request} progress={progress} {...playing} />
       )}
       <Placeholder side={side} transport={transport} />
     </>

@@ -9,8 +9,15 @@ const [LEAST_RATE, MOST_RATE] = [1 / 16, 16];
 /** A follower that is further off than this many seconds jumps. A nearer one catches up by its speed. */
 const MOST_DRIFT = 0.25;
 /** Browsers keep time in microseconds, so the very start of a frame may round into the one before. */
-const INSIDE_FRAME = 0.0005;
+export const INSIDE_FRAME = 0.0005;
 const AUDIO_STEPS = 25;
+
+/** An element, and the seconds of its side that it holds. */
+interface Player {
+  element: HTMLMediaElement;
+  start: number;
+  end: number;
+}
 
 /** The clock of one or two players. One side leads and is heard; the other keeps to the same material. */
 export class Transport {
@@ -22,7 +29,7 @@ export class Transport {
   #pairing: Pairing | undefined;
   #comparing = false;
   #frame = 0;
-  readonly #players: Partial<Record<Side, HTMLMediaElement | null>> = {};
+  readonly #players: Partial<Record<Side, Player>> = {};
   readonly #listeners = new Set<() => void>();
 
   /** Keeps to the same moment where the new pairing says where that is, and starts other material afresh. */
@@ -36,10 +43,15 @@ export class Transport {
     this.seek(lead, onA ? across(pairing.links, 'a', time).time : time);
   }
 
-  attach(side: Side, player: HTMLMediaElement | null): void {
+  /** Gives the function that detaches it. */
+  attach(side: Side, player: Player): () => void {
     this.#players[side] = player;
-    if (player) this.#place(side);
-    if (player) this.run(this.speed);
+    this.#place(side);
+    this.run(this.speed);
+    return () => {
+      player.element.pause();
+      if (this.#players[side] === player) delete this.#players[side];
+    };
   }
 
   durationOf(side: Side): number {
@@ -104,18 +116,29 @@ export class Transport {
     return clamp(time, 0, this.durationOf(side) - 1 / this.#rateOf(side));
   }
 
+  /** Nothing while the side waits for the part that it has come to. */
+  #playerOf(side: Side): Player | undefined {
+    const [player, time] = [this.#players[side], this.at(side).time + INSIDE_FRAME];
+    return player && time >= player.start && time < player.end ? player : undefined;
+  }
+
   #place(side: Side): void {
-    const [player, wanted] = [this.#players[side], this.at(side).time + INSIDE_FRAME];
-    if (player && Math.abs(player.currentTime - wanted) > INSIDE_FRAME / 2) player.currentTime = wanted;
+    const player = this.#playerOf(side);
+    if (!player) return;
+    const wanted = this.at(side).time + INSIDE_FRAME - player.start;
+    if (Math.abs(player.element.currentTime - wanted) > INSIDE_FRAME / 2) player.element.currentTime = wanted;
   }
 
   #tick(now: number, elapsed: number): void {
-    const leader = this.#players[this.lead];
+    const leader = this.#playerOf(this.lead);
     if (leader && this.speed !== 0) {
+      const { element, start, end } = leader;
+      const played = element.ended ? end : start + element.currentTime;
       // No browser plays backwards, so that is done by seeking.
-      const time = this.speed > 0 ? leader.currentTime : this.time + elapsed * this.speed;
-      this.time = this.#within(this.lead, leader.ended && this.speed > 0 ? Number.POSITIVE_INFINITY : time);
-      if (this.speed > 0 ? leader.ended : time <= 0) this.speed = 0;
+      const time = this.speed > 0 ? played : this.time + elapsed * this.speed;
+      this.time = this.#within(this.lead, time);
+      const isAtEnd = element.ended && this.time + INSIDE_FRAME < end;
+      if (this.speed > 0 ? isAtEnd : time <= 0) this.speed = 0;
     }
     for (const side of [this.lead, otherThan(this.lead)]) this.#drive(side);
     for (const listener of this.#listeners) listener();
@@ -124,17 +147,17 @@ export class Transport {
   }
 
   #drive(side: Side): void {
-    const player = this.#players[side];
+    const { element: player, start = 0 } = this.#playerOf(side) ?? {};
     if (!player) return;
     const { time, pace } = this.at(side);
     const leads = side === this.lead;
     player.muted = !leads || !this.#pairing?.[side]?.facts.hasAudio;
-    if (this.speed <= 0 || pace <= 0 || !this.#players[this.lead]) {
+    if (this.speed <= 0 || pace <= 0 || !this.#playerOf(this.lead)) {
       player.pause();
       if (this.speed === 0 || !player.seeking) this.#place(side);
       return;
     }
-    const behind = leads ? 0 : time - player.currentTime;
+    const behind = leads ? 0 : time - start - player.currentTime;
     if (Math.abs(behind) > MOST_DRIFT * this.speed && !player.seeking) this.#place(side);
     const nudge = Math.round(clamp(behind * 4, -0.5, 0.5) * 10) / 10;
     player.playbackRate = clamp(this.speed * pace * (1 + nudge), LEAST_RATE, MOST_RATE);

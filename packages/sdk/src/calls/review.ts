@@ -46,6 +46,10 @@ const playable = defineCall({
     ref,
     format: exportedAs,
     full: z.boolean().optional().describe('Video at its own size and quality'),
+    part: z
+      .object({ start: z.number().nonnegative(), end: z.number().positive() })
+      .optional()
+      .describe('Only the frames that cover these seconds, ahead of other renders'),
   }),
   run: renderPlayable,
 });

@@ -6,8 +6,10 @@ import {
   lengthOf,
   outputOf,
   previewOf,
+  type Range,
   Ratio,
   type Timeline,
+  ticksOfOutput,
 } from '#core';
 import type { CallContext } from '../project/context.js';
 
@@ -28,10 +30,23 @@ export async function drawThumbnail(params: { ref: string }, { project, renderer
   return (await renderer.load()).frame(previewOf(timeline, THUMBNAIL_SIDE), Math.floor(doubled / 2), { signal });
 }
 
+/** The ticks whose render covers these seconds, and the seconds that it then holds. */
+function covering(timeline: Timeline, format: Format, seconds: Range): { range: Range; held: Range } {
+  const output = outputOf(timeline, format);
+  const rate = (output.video ?? timeline).rate;
+  const [perSecond, perFrame] = [Ratio.toNumber(rate), Ratio.div(timeline.rate, rate)];
+  const length = lengthOf(timeline.clips);
+  const start = Math.min(Ratio.floor(Ratio.mul([Math.floor(seconds.start * perSecond), 1], perFrame)), length - 1);
+  const end = Ratio.ceil(Ratio.mul([Math.ceil(seconds.end * perSecond), 1], perFrame));
+  const range = { start, end: Math.min(Math.max(end, start + 1), length) };
+  const frames = ticksOfOutput(timeline, output, range);
+  return { range, held: { start: frames.start / perSecond, end: frames.end / perSecond } };
+}
+
 export async function renderPlayable(
-  { ref, format, full }: { ref: string; format?: Format; full?: boolean },
+  { ref, format, full, part }: { ref: string; format?: Format; full?: boolean; part?: Range },
   { project, renderer, options: { signal, onProgress } }: CallContext,
-): Promise<{ path: string }> {
+): Promise<{ path: string } & Partial<Range>> {
   const [timeline, loaded] = [project.refs.timeline(ref), await renderer.load()];
   const output = outputOf(timeline, format);
   const { kind } = factsOfOutput(timeline, output);
@@ -39,6 +54,8 @@ export async function renderPlayable(
   // An animation has a frame rate of its own, which MP4 would not take over.
   const paced = output.animation ? transcoded(timeline, { fps: [...output.animation.rate] }) : timeline;
   const shown = full ? transcoded(paced, FOR_BROWSERS) : previewOf(paced);
-  const { path } = await loaded.render(shown, { format: kind === 'audio' ? 'm4a' : 'mp4', signal, onProgress });
-  return { path };
+  const container = kind === 'audio' ? 'm4a' : 'mp4';
+  const { range, held } = part ? covering(shown, container, part) : {};
+  const { path } = await loaded.render(shown, { format: container, range, urgent: Boolean(part), signal, onProgress });
+  return { path, ...held };
 }
