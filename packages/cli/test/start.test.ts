@@ -15,7 +15,7 @@ export function load(url, context, next) {
 }`;
 const REGISTER = `import { register } from 'node:module'; register('./hooks.mjs', import.meta.url);`;
 
-const { cwd, cutlog } = shell();
+const { cwd, cutlog, json } = shell();
 
 beforeAll(async () => {
   writeFileSync(join(cwd, 'hooks.mjs'), HOOKS);
@@ -43,7 +43,12 @@ test('`cutlog log` loads neither the edits nor the renderer, and little in all',
 
 test('every history command works without the edits', { tags: ['slow'] }, async () => {
   await cutlog('trim --end 1');
+  const { id } = await json('note --at 0.5 --text Brighter');
   const words = {
+    note: '--at 0.2 --text Shorter',
+    resolveNote: id,
+    acceptNote: id,
+    reopenNote: id,
     show: 'main',
     diff: 'main~1 main',
     blame: '0.5',

@@ -114,6 +114,7 @@ describe('the frame of the page', { tags: ['slow'] }, () => {
     expect(await page.getByLabel('Against').inputValue()).toBe(imported.id);
     await page.keyboard.press('Escape');
     await soon(frames).toEqual([1]);
+    await soon(() => page.url()).not.toContain('against');
 
     const person = await opened(path);
     await person.setPolicy({ rules: [{ type: 'export', decision: 'ask' }] });
