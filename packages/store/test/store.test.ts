@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import Sqlite from 'better-sqlite3';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { hashText, Store } from '#store';
 import { tempPath } from '../../../fixtures/index.mjs';
 
@@ -91,4 +91,26 @@ test('a lock has one holder at a time', async () => {
   await locks.holding('a', () => Promise.all([attempt('a', 'held'), attempt('b', 'other')]));
   await attempt('a', 'released');
   expect(ran).toEqual(['other', 'released']);
+});
+
+test('a source that has been read is hashed early if its hash will soon be too old', async () => {
+  const { sources } = await newStore();
+  const text = 'a'.repeat(1_000_000);
+  const [sha256, examine] = [hashText(text), vi.spyOn(sources, 'examine')];
+  await (await sources.stage(fileOf(text), sha256)).keep();
+  vi.useFakeTimers({ toFake: ['Date'] });
+  onTestFinished(() => void vi.useRealTimers());
+  await sources.examine(sha256);
+  const isHashed = async (aheadMs) => {
+    examine.mockClear();
+    expect(await sources.recheck(sha256, undefined, aheadMs)).toBe('whole');
+    return examine.mock.calls.length > 0;
+  };
+  sources.path(sha256);
+  expect([await isHashed(0), await isHashed(900), await isHashed(1100), await isHashed(1100)]).toEqual([
+    false,
+    false,
+    true,
+    false,
+  ]);
 });

@@ -6,6 +6,8 @@ import { hashesIn } from '../project/hashes.js';
 import { remoteFilter } from './filters.js';
 import type { FilterCall, FromProcess, Setup, ToProcess } from './messages.js';
 
+const EXPORT_WITHIN_MS = 10 * 60_000;
+
 const send = (message: FromProcess) => process.send?.(message);
 const asked = new Map<number, (filters: Filter[] | undefined) => void>();
 let questions = 0;
@@ -28,7 +30,7 @@ function setUp({ layout, filters, ...options }: Setup) {
   return async ({ timeline, format }: ToProcess & { kind: 'render' }) => {
     await prepare(timeline, format);
     // An export would otherwise hash the sources that have just been read.
-    for (const sha256 of hashesIn(timeline)) await sources.recheck(sha256);
+    for (const sha256 of hashesIn(timeline)) await sources.recheck(sha256, undefined, EXPORT_WITHIN_MS);
   };
 }
 

@@ -79,14 +79,14 @@ export class Blobs {
 
   /**
    * Checks a file before anything made from it is reused. A failing disk changes bytes and no stamp, so a file is also hashed
-   * if it has been read since a hash that is no longer trusted.
+   * if it has been read since a hash that is no longer trusted, or will not be in `aheadMs`.
    */
-  async recheck(sha256: string, signal?: AbortSignal): Promise<Condition> {
+  async recheck(sha256: string, signal?: AbortSignal, aheadMs = 0): Promise<Condition> {
     const check = this.#validCheck(sha256);
     if (!check) return this.examine(sha256, signal);
     if (!check.whole) return 'changed';
     const trustedMs = statSync(join(this.#folder, sha256)).size / BYTES_PER_TRUSTED_MS;
-    return check.read && Math.abs(Date.now() - check.at) > trustedMs ? this.examine(sha256, signal) : 'whole';
+    return check.read && Math.abs(Date.now() - check.at) + aheadMs > trustedMs ? this.examine(sha256, signal) : 'whole';
   }
 
   /** Copies in a file that was found to have this hash, unless it is stored already and whole. */
