@@ -18,35 +18,24 @@ interface Props {
   transport: Transport;
 }
 
-function Part({
-  whole,
-  progress,
-  queue,
-  start,
-  ...media
-}: Props & { queue: Queue<'playable'>; start: number; isNext: boolean }) {
-  const part = { start, end: start + PART_SECONDS };
-  const { result } = useQueued(queue, `${start}`, { ...whole, params: { ...whole.params, part } });
-  return (
-    <>
-      {result && <Media file={result} {...media} />}
-      {!media.isNext && <Rendering progress={result && progress} isBehind={result !== undefined} />}
-    </>
-  );
-}
-
 /** Plays a long piece a part at a time, from wherever the playhead is, until the whole has been rendered. */
-export function Parts(props: Props) {
-  const { side, transport } = props;
+export function Parts({ whole, progress, ...media }: Props) {
+  const { side, transport } = media;
   useTransport(transport);
   const [queue] = useState(() => new Queue<'playable'>());
-  const first = Math.floor((transport.at(side).time + INSIDE_FRAME) / PART_SECONDS) * PART_SECONDS;
-  const starts = [first, first + PART_SECONDS].filter((start) => start < transport.durationOf(side));
+  const requestFrom = (start: number) =>
+    start < transport.durationOf(side)
+      ? { ...whole, params: { ...whole.params, part: { start, end: start + PART_SECONDS } } }
+      : null;
+  const start = Math.floor((transport.at(side).time + INSIDE_FRAME) / PART_SECONDS) * PART_SECONDS;
+  const { result: present } = useQueued(queue, `${start}`, requestFrom(start));
+  const { result: next } = useQueued(queue, `${start + PART_SECONDS}`, requestFrom(start + PART_SECONDS));
   return (
     <>
-      {starts.map((start) => (
-        <Part key={start} {...props} {...{ queue, start }} isNext={start > first} />
-      ))}
+      {[present, next].map(
+        (file, place) => file && <Media key={file.start} file={file} isNext={place > 0} {...media} />,
+      )}
+      <Rendering progress={present && progress} isBehind={present !== undefined} />
     </>
   );
 }
