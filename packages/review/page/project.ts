@@ -20,9 +20,13 @@ export function editsOn(branches: readonly { head: string }[], byId: Project['by
 }
 
 let wake = () => {};
+const awaitingPoll: (() => void)[] = [];
 
-/** Looks at the log now, as after a write. */
-export const refresh = () => wake();
+/** Looks at the log now, as after a write. It settles once the page has what is there, or has failed to get it. */
+export function refresh(): Promise<void> {
+  wake();
+  return new Promise((resolve) => awaitingPoll.push(resolve));
+}
 
 function pause(milliseconds: number): Promise<void> {
   return new Promise((resolve) => {
@@ -43,6 +47,8 @@ export function useProject(): { project?: Project; error?: Failure } {
     async function follow(signal: AbortSignal) {
       let afterSeq: number | undefined;
       while (!signal.aborted) {
+        // A poll that was already on its way may not hold their writes.
+        const served = awaitingPoll.length;
         const { result, error } = await ask({ call: 'overview', params: { afterSeq } }, { signal });
         setError(error);
         setReturns(reconnections());
@@ -54,7 +60,8 @@ export function useProject(): { project?: Project; error?: Failure } {
           const inForce = editsOn(result.branches, byId);
           setProject({ ...result, byId, inForce, steps: [...byId.values()], actions: [...actions.values()] });
         }
-        await pause(error ? RETRY_MS : POLL_MS);
+        for (const resolve of awaitingPoll.splice(0, served)) resolve();
+        if (awaitingPoll.length === 0) await pause(error ? RETRY_MS : POLL_MS);
       }
     }
     follow(unwanted.signal);

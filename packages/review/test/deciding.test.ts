@@ -128,6 +128,36 @@ test('a second click, quick or slow, lands on no other decision', { tags: ['slow
   expect(await Promise.all(ids.map(statusOf))).toEqual(['denied', 'pending', 'failed']);
 });
 
+/** Runs in the page: polls wait until `resumePolls()`. */
+function holdPolls() {
+  const { fetch } = window;
+  const resumed = new Promise((resolve) => {
+    window.resumePolls = resolve;
+  });
+  window.fetch = async (url, options) => {
+    if (JSON.parse(options.body).call === 'overview') await resumed;
+    return fetch(url, options);
+  };
+}
+
+test('a decision is not offered again before the page has heard of it', { tags: ['slow'] }, async () => {
+  const id = await ask('late.mp4');
+  const { page, card, shows, placeOf } = await visit();
+  const deny = await placeOf('Deny', card('late.mp4'));
+  await page.evaluate(holdPolls);
+  await page.waitForTimeout(1000);
+  await page.mouse.click(...deny);
+  await soon(() => statusOf(id)).toBe('denied');
+  await page.waitForTimeout(500);
+  expect(
+    await card('late.mp4')
+      .locator('button:enabled', { hasText: /Deny|Approve/ })
+      .count(),
+  ).toBe(0);
+  await page.evaluate(() => window.resumePolls());
+  await shows('late.mp4', 'Denied');
+});
+
 test('a row of the history stays under the pointer when a record arrives', { tags: ['slow'] }, async () => {
   await main.trim({ start: 0, end: 0.9 });
   const { page, rows } = await visit();

@@ -27,7 +27,8 @@ export function useWrite() {
   async function write<Name extends CallName>(request: Request<Name>) {
     setState({ busy: true });
     const { result, error } = await ask(request);
-    refresh();
+    // Until then the page would offer again what has just been decided.
+    await refresh();
     setState({ error });
     return result;
   }
