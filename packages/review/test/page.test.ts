@@ -24,8 +24,7 @@ async function comeIntoStep() {
 test('plays, seeks and compares on the same material', async () => {
   const { path, main, imported } = await projectOf(clip);
   await main.cut({ ranges: [{ start: '10f', end: '40f' }] });
-  const { page, click, pick, frames } = await visit(path);
-  const stopped = () => page.getByRole('button', { name: 'Play', exact: true }).waitFor();
+  const { page, click, pick, frames, stopped } = await visit(path);
   await soon(frames).toEqual([0]);
   await page.keyboard.press('Space');
   await soon(frames).toEqual([89]);

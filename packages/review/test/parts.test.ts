@@ -26,9 +26,8 @@ async function visitWhileRendering(path) {
   const visit = await visitIn(browser, path);
   await visit.page.addInitScript(delayWhole);
   await visit.page.reload();
-  const stopped = () => visit.page.getByRole('button', { name: 'Play', exact: true }).waitFor();
   const seek = (name, seconds) => visit.page.getByRole('slider', { name }).fill(`${seconds}`);
-  return { ...visit, stopped, seek };
+  return { ...visit, seek };
 }
 
 test.for([

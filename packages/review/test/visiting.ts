@@ -53,6 +53,7 @@ export async function visitIn(browser, path) {
     async press(...keys) {
       for (const key of keys) await page.keyboard.press(key);
     },
+    stopped: () => page.getByRole('button', { name: 'Play', exact: true }).waitFor(),
     pick: ({ id }) => page.locator(`#step-${id}`).click(),
     frames: () => page.locator('video:not([hidden])').evaluateAll(framesIn, STRIPES),
   };

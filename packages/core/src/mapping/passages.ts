@@ -1,7 +1,8 @@
 import { Ratio } from '../time/ratio.js';
 import type { SourceRange } from '../timeline/ops.js';
-import { originalTake, reversedRange } from '../timeline/reversed.js';
+import { originalTake } from '../timeline/reversed.js';
 import type { Clip } from '../timeline/timeline.js';
+import { inFile } from './source-index.js';
 
 /** A stretch of a file that neighbouring clips hold without a jump, removed or not. */
 export type Passage = Pick<SourceRange, 'from' | 'to'>;
@@ -16,7 +17,7 @@ export function passagesIn(clips: readonly Clip[]): Map<Clip, Passage> {
   const passages = new Map<Clip, Passage>();
   for (const [index, clip] of clips.entries()) {
     const before = clips[index - 1];
-    const { from, to } = clip.media.reversed ? reversedRange(clip, clip.media.length) : clip;
+    const { from, to } = inFile(clip, clip);
     const passage = (before && continues(before, clip) && passages.get(before)) || { from, to };
     passages.set(clip, Object.assign(passage, { from: Ratio.min(passage.from, from), to: Ratio.max(passage.to, to) }));
   }

@@ -11,8 +11,15 @@ interface Entry extends Pick<Found, 'clip' | 'position'>, Pick<SourceRange, 'fro
   reach: Ratio;
 }
 
-const inFile = (range: SourceRange, { media }: Clip) => (media.reversed ? reversedRange(range, media.length) : range);
+/** A range of a clip's take as it runs in the file, or the other way round. */
+export const inFile = (range: SourceRange, { media }: Clip) =>
+  media.reversed ? reversedRange(range, media.length) : range;
 const isBefore = (a: Ratio, b: Ratio) => Ratio.compare(a, b) < 0;
+
+function blendedIn(host: Clip): Clip[] {
+  const { hidden, repeats } = host;
+  return host.sound.filter(isTransition).map(({ layer }) => ({ ...layerOf(host, layer), hidden, repeats }));
+}
 
 /** Finds clips by the part of a file that they hold. Unlike `MaterialMap`, it does not go by the names of takes. */
 export class SourceIndex {
@@ -22,11 +29,7 @@ export class SourceIndex {
   constructor(clips: readonly Clip[], { withTransitions = true } = {}) {
     let position = 0;
     for (const host of clips) {
-      const { hidden, repeats } = host;
-      const blended = host.sound
-        .filter(isTransition)
-        .map(({ layer }) => ({ ...layerOf(host, layer), hidden, repeats }));
-      for (const clip of withTransitions ? [host, ...blended] : [host]) {
+      for (const clip of withTransitions ? [host, ...blendedIn(host)] : [host]) {
         const { from, to } = inFile(clip, clip);
         append(this.#entries, clip.media.sha256, { clip, position, from, to, reach: to });
       }

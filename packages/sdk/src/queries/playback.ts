@@ -8,6 +8,7 @@ import {
   previewOf,
   type Range,
   Ratio,
+  type Span,
   type Timeline,
   ticksOfOutput,
 } from '#core';
@@ -31,7 +32,7 @@ export async function drawThumbnail(params: { ref: string }, { project, renderer
 }
 
 /** The ticks whose render covers these seconds, and the seconds that it then holds. */
-function covering(timeline: Timeline, format: Format, seconds: Range): { range: Range; held: Range } {
+function covering(timeline: Timeline, format: Format, seconds: Span): { range: Range; held: Span } {
   const output = outputOf(timeline, format);
   const rate = (output.video ?? timeline).rate;
   const [perSecond, perFrame] = [Ratio.toNumber(rate), Ratio.div(timeline.rate, rate)];
@@ -44,9 +45,9 @@ function covering(timeline: Timeline, format: Format, seconds: Range): { range: 
 }
 
 export async function renderPlayable(
-  { ref, format, full, part }: { ref: string; format?: Format; full?: boolean; part?: Range },
+  { ref, format, full, part }: { ref: string; format?: Format; full?: boolean; part?: Span },
   { project, renderer, options: { signal, onProgress } }: CallContext,
-): Promise<{ path: string } & Partial<Range>> {
+): Promise<{ path: string } & Partial<Span>> {
   const [timeline, loaded] = [project.refs.timeline(ref), await renderer.load()];
   const output = outputOf(timeline, format);
   const { kind } = factsOfOutput(timeline, output);
